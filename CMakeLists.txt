@@ -1,0 +1,20 @@
+cmake_minimum_required(VERSION 3.25)
+project(acclimate VERSION 0.1.0 LANGUAGES C CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
+
+include(CTest)
+include(cmake/layers.cmake)
+find_package(fmt REQUIRED)
+
+# Top to bottom: a layer may use only those before it.
+foreach(layer support model store project trial frontend analysis transform instrument targets search tuning
+              report cli)
+  if(EXISTS "${PROJECT_SOURCE_DIR}/src/${layer}/CMakeLists.txt")
+    add_subdirectory(src/${layer})
+  endif()
+endforeach()

@@ -1,0 +1,82 @@
+#pragma once
+
+#include "model/loop.h"
+#include "model/node.h"
+
+#include <set>
+#include <string>
+#include <vector>
+
+namespace acclimate {
+
+using VariableId = std::int32_t;
+using FunctionId = std::int32_t;
+using UnitId = std::int32_t;
+
+enum class Storage : std::uint8_t {
+  Local,
+  Parameter,
+  Captured, ///< Seen from inside a lambda.
+  Static,   ///< Lives for the whole run; only its own unit or function can name it.
+  External, ///< Lives for the whole run; any unit can name it.
+};
+
+struct Variable {
+  std::string name; ///< Empty if the source can't name it.
+  TypeId type = no_id;
+  Storage storage = Storage::Local;
+  FunctionId owner = no_id; ///< The function that declares it, if one does.
+  SourceRange declared;
+  bool is_reference = false; ///< Its value is the address of what the name stands for.
+  bool is_restrict = false;
+  bool is_constant = false;
+  bool is_register = false;
+
+  [[nodiscard]] bool is_global() const { return storage == Storage::Static || storage == Storage::External; }
+};
+
+/// A function, or one instantiation of a template. A method's first parameter is `this`.
+struct Function {
+  std::string name;
+  UnitId unit = no_id; ///< no_id if the program has no body for it.
+  std::vector<VariableId> parameters;
+  Node body;
+  SourceRange range;
+  bool open_to_callers = false; ///< Code outside the program, or not yet written, may call it.
+  bool from_system = false;     ///< A system header or the compiler declares it.
+  bool needs_clang = false;     ///< Other compilers see its text differently.
+  std::string unproven_because; ///< Why nothing may be concluded from its body; empty if all is well.
+
+  [[nodiscard]] bool has_body() const { return unit != no_id; }
+};
+
+/// One compilation of one source file.
+struct Unit {
+  FileId file = no_id;
+  bool is_cxx = false;
+  bool by_clang = false;        ///< The user's build compiles it with Clang.
+  bool honours_openmp = false;  ///< The user's build turns OpenMP on for it.
+  bool tests_openmp = false;    ///< It, or a header of it, looks at `_OPENMP`.
+  bool strict_aliasing = true;
+  std::vector<std::string> errors;       ///< Clang's, as `file:line:column: message`. Nothing is proven then.
+  std::vector<SourceRange> directives;   ///< The OpenMP directives that the build ignores.
+  std::set<std::string> macros;          ///< The names of the user's object-like macros.
+  std::vector<Node> initialisers;        ///< A Declare for each initialised global.
+};
+
+/// The whole program, free of Clang. Ids index these vectors.
+struct Program {
+  std::vector<SourceFile> files;
+  std::vector<Unit> units;
+  std::vector<Type> types;
+  std::vector<Variable> variables;
+  std::vector<Function> functions;
+  std::vector<Loop> loops; ///< In order of file and position.
+
+  [[nodiscard]] const Type& type_of(const Node& node) const { return types[node.type]; }
+  [[nodiscard]] std::string text_of(const SourceRange& range) const {
+    return files[range.file].text.substr(range.begin, range.end - range.begin);
+  }
+};
+
+} // namespace acclimate

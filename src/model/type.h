@@ -1,0 +1,38 @@
+#pragma once
+
+#include "model/source.h"
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace acclimate {
+
+using TypeId = std::int32_t;
+
+enum class TypeKind : std::uint8_t { Other, Bool, Integer, Real, Pointer, Array, Record };
+
+/// A data member, or an accessor such as `size()` that stands for one in a standard container.
+struct Field {
+  std::string name;
+  std::int64_t offset = 0;
+  TypeId type = no_id;
+  bool is_public = true;
+};
+
+/// References are pointers here, and enumerations integers.
+struct Type {
+  TypeKind kind = TypeKind::Other;
+  std::int64_t size = 0; ///< In bytes; 0 if incomplete or variable.
+  bool is_signed = false;
+  TypeId element = no_id; ///< Of a pointer or an array.
+  std::vector<Field> fields;
+  bool owns_storage = false; ///< A container whose elements no other container shares.
+
+  [[nodiscard]] bool is_integer() const { return kind == TypeKind::Integer || kind == TypeKind::Bool; }
+  [[nodiscard]] bool is_scalar() const {
+    return is_integer() || kind == TypeKind::Real || kind == TypeKind::Pointer;
+  }
+};
+
+} // namespace acclimate

@@ -1,0 +1,64 @@
+#pragma once
+
+#include "model/guard.h"
+#include "model/loop.h"
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace acclimate {
+
+enum class Verdict : std::uint8_t { Parallel, Guarded, Serial, Unknown };
+
+[[nodiscard]] std::string_view name_of(Verdict verdict);
+
+/// A variable of which each iteration needs its own copy.
+struct PrivateObject {
+  std::string name;
+  bool used_after = false; ///< The last iteration's value is read after the loop.
+  bool operator==(const PrivateObject&) const = default;
+};
+
+struct Reduction {
+  std::string name;
+  std::string operation; ///< `+`, `*`, `&`, `|`, `^`, `min` or `max`.
+  int real_bytes = 0;    ///< The accumulator's size if it is floating-point, otherwise 0.
+  bool operator==(const Reduction&) const = default;
+};
+
+/// Memory that a loop may write, as C expressions that are valid just before the loop.
+struct WrittenArray {
+  Span span;
+  int real_bytes = 0; ///< 4 or 8 if all that is written is `float` or `double`, otherwise 0.
+};
+
+/// Everything that a loop writes, apart from its reductions and private objects.
+struct Footprint {
+  std::vector<std::string> conditions; ///< The spans may be evaluated only if these hold, in order.
+  std::vector<WrittenArray> arrays;
+};
+
+/// What the analysis established for one loop. `parallel` and `guarded` are proven; the others only unproven.
+struct LoopFinding {
+  Verdict verdict = Verdict::Unknown;
+  std::string reason; ///< For a "no": the line, the variable and what would unblock it.
+  Guard guard;
+  std::vector<PrivateObject> privates;
+  std::vector<Reduction> reductions;
+  std::optional<Footprint> footprint;     ///< Absent when some written extent can't be expressed.
+  std::vector<std::string> maths;         ///< The C maths functions that the loop calls.
+  std::optional<std::int64_t> trip_count; ///< When it is a constant.
+  bool vectorisable = false;              ///< Iterations may also share one thread's SIMD lanes.
+  bool uneven = false;                    ///< Inner bounds depend on the index, so iterations differ in cost.
+  bool needs_clang = false;               ///< The proof read code that other compilers see differently.
+
+  [[nodiscard]] bool safe() const { return verdict == Verdict::Parallel || verdict == Verdict::Guarded; }
+};
+
+/// One finding for each of Program::loops, at the same index.
+using Findings = std::vector<LoopFinding>;
+
+} // namespace acclimate

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "model/edit.h"
+#include "model/plan.h"
+#include "model/program.h"
+
+#include <string_view>
+
+namespace acclimate::targets {
+
+struct GeneOptions {
+  bool exact = false;   ///< Offer nothing that changes rounding.
+  bool one_bit = false; ///< Offer two values a gene, as the published algorithm needs.
+};
+
+/// A kind of hardware that loops can move to.
+class Target {
+public:
+  virtual ~Target() = default;
+
+  [[nodiscard]] virtual std::string_view name() const = 0;
+
+  /// A gene for each loop that can move, in the order of Program::loops.
+  [[nodiscard]] virtual std::vector<Gene> genes(const Program& program, const Findings& findings,
+                                                const GeneOptions& options) const = 0;
+
+  /// Any genome over any subset of the genes gives a valid plan. Choices that an enclosing region rules out
+  /// are dropped, so several genomes can give one plan.
+  [[nodiscard]] virtual Plan plan(const Program& program, const Findings& findings,
+                                  const std::vector<Gene>& genes, const Genome& genome) const = 0;
+
+  /// Moves every outermost safe loop, with no test of profit.
+  [[nodiscard]] virtual Plan plan_everything(const Program& program, const Findings& findings,
+                                             const GeneOptions& options) const = 0;
+
+  /// The edits and flags for a plan; none for an empty one. Edits stay within or next to each region's
+  /// loop, apart from lines added at file scope and directives put to rest.
+  [[nodiscard]] virtual Rewrite emit(const Program& program, const Findings& findings,
+                                     const Plan& plan) const = 0;
+};
+
+/// The target of that name, or null if this build has none.
+[[nodiscard]] const Target* find_target(std::string_view name);
+
+} // namespace acclimate::targets
