@@ -1,0 +1,17 @@
+#pragma once
+
+#include "project/settings.h"
+
+/// One function a command, each in its own file. A command fails by throwing (see support/error.h).
+namespace acclimate::cli {
+
+// These get settings that are loaded and checked, and that ask only for what this version can do.
+void analyze(const project::Settings& settings);
+void rewrite(const project::Settings& settings);
+void tune(const project::Settings& settings);
+
+void apply(const fs::path& result_folder, bool json);
+void doctor(bool json);
+void clean(bool json);
+
+} // namespace acclimate::cli

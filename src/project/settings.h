@@ -1,0 +1,109 @@
+#pragma once
+
+#include "support/files.h"
+#include "support/text.h"
+
+#include <cstdint>
+
+namespace acclimate::project {
+
+struct Seconds {
+  double value = 0;
+};
+
+struct Bytes {
+  std::uint64_t value = 0;
+};
+
+/// One way to run the program. Paths are relative to Settings::folder, or absolute.
+struct TestCase {
+  std::string name;
+  std::string command; ///< For the shell. Empty for loose files, whose program is then started directly.
+  Words arguments;     ///< Added to the command.
+  std::string input;   ///< The file on standard input, if any.
+  Words files;         ///< Files and folders that it reads. They must exist.
+};
+
+/// Everything that the user can say, on the command line or in acclimate.toml. See options.cpp for meanings.
+struct Settings {
+  fs::path folder; ///< Absolute: the current folder, or the one that holds acclimate.toml.
+
+  // The program: either `sources` or `build` is set.
+  Words sources;
+  Words cflags;
+  Words libs;
+  std::string cc;
+  std::string cxx;
+  std::string build;
+  Words copy;
+  Bytes copy_quota{128U << 20U};
+  Seconds build_timeout{3600};
+  bool no_sandbox = false;
+
+  // Running it. `cases` is what counts: it is made from the four before it, or from [[case]] tables.
+  Words run;
+  Words args;
+  std::string input;
+  Words inputs;
+  std::vector<TestCase> cases; ///< At least one for loose files; may be empty for a build.
+  std::string confirm;
+  Words writes;
+
+  // The result.
+  std::string out; ///< Absolute once loaded.
+  bool json = false;
+  Words targets{"multicore"};
+  std::string dialect;
+  bool exact = false;
+  bool no_blocks = false;
+
+  // The search.
+  Seconds budget{600};
+  std::string search = "auto";
+  std::int64_t seed = 1;
+  std::int64_t population = 0;  ///< 0: chosen from the number of loops.
+  std::int64_t generations = 0; ///< Likewise.
+  double crossover = 0.9;
+  double mutation = 0.05;
+  std::string goal = "speed";
+  std::string executor = "local";
+
+  // Checking results.
+  double rtol = 1e-6;
+  double atol = 0;
+  Words ignore;  ///< Valid ECMAScript regular expressions.
+  Words outputs; ///< `FILE`, `FILE:f32` or `FILE:f64`; see parse_output.
+  std::string check;
+  std::string metric; ///< A valid ECMAScript regular expression, or empty.
+
+  // Limits on a run.
+  Seconds timeout;    ///< 0: scaled from the original's time.
+  Bytes memory_limit; ///< 0: three quarters of the machine's memory.
+  Bytes output_limit{64U << 20U};
+  Bytes file_limit{std::uint64_t{4} << 30U};
+  std::int64_t process_limit = 256;
+
+  [[nodiscard]] bool is_loose() const { return build.empty(); }
+};
+
+/// A file that the program writes, and how to read it.
+struct OutputFile {
+  std::string path;
+  int real_bytes = 0; ///< 4 for `f32`, 8 for `f64`, 0 if no type was given.
+};
+
+/// Reads one entry of Settings::outputs. Throws UsageError.
+[[nodiscard]] OutputFile parse_output(const std::string& text);
+
+/// What the command line held, not yet interpreted.
+struct CommandLine {
+  Words operands;                                     ///< Source files, or one folder or file of settings.
+  Words arguments;                                    ///< Those after `--`.
+  std::vector<std::pair<std::string, Words>> options; ///< By name, without dashes. A switch has "true".
+};
+
+/// Reads acclimate.toml unless the command line names the program, lays the command line over it, and checks
+/// every value. Throws UsageError.
+[[nodiscard]] Settings load_settings(const CommandLine& line, const fs::path& current_folder);
+
+} // namespace acclimate::project

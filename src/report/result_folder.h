@@ -1,0 +1,37 @@
+#pragma once
+
+#include "project/project.h"
+
+#include <nlohmann/json_fwd.hpp>
+
+namespace acclimate::report {
+
+/// One way to run the program, as result.json lists it.
+struct Candidate {
+  std::string target = "cpu";
+  std::string kind = "loops";
+  std::optional<double> speedup; ///< Over the faster baseline; null in JSON if absent.
+  std::optional<double> speedup_vs_own_build;
+  std::string evidence = "unavailable";
+  bool verified = false;
+};
+
+struct Result {
+  Rewrite rewrite; ///< The selected variant's, with every added flag. Empty if the original stays.
+  Candidate selected;
+  std::vector<Candidate> candidates;
+  std::size_t trials = 0;
+  const project::Build* build = nullptr; ///< The selected variant, built. If set, `run` is written.
+  /// An object that is merged into result.json (RFC 7386), for any further fields.
+  const nlohmann::ordered_json* details = nullptr;
+};
+
+/// Throws UsageError unless the settings' `out` is absent, empty or an earlier result, and Failure if it
+/// can't be written. Call it before the work starts.
+void check_result_folder(const project::Settings& settings);
+
+/// Writes the folder `out` of the project's settings. An earlier result gives way only to a complete new one.
+/// Returns the text of result.json.
+std::string write_result_folder(const project::Project& project, const Result& result);
+
+} // namespace acclimate::report
