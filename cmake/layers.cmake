@@ -24,3 +24,12 @@ function(acclimate_layer name)
     set_tests_properties(${name} PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1")
   endif()
 endfunction()
+
+# Makes a small program that acclimate starts for every run or compilation, and finds with helper_path().
+# Loading the C++ library would cost more than all else that it does.
+function(acclimate_helper name)
+  add_executable(${name} ${ARGN})
+  target_include_directories(${name} PRIVATE "${PROJECT_SOURCE_DIR}/src")
+  target_link_options(${name} PRIVATE -static-libstdc++ -static-libgcc -Wl,--as-needed)
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/libexec/acclimate")
+endfunction()

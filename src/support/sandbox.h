@@ -12,7 +12,7 @@ struct Mount {
   fs::path source;
   fs::path target;
   bool writable = false;
-  /// If set, writes to the folder land in `changes`/upper and `source` stays as it is. Needs has_overlays().
+  /// If set, writes to the folder land in `changes`/upper and `source` stays as it is. Needs can_overlay().
   fs::path changes;
 };
 
@@ -31,8 +31,8 @@ inline constexpr std::string_view sandbox_annex = "/dev/.acclimate";
 /// Throws a Failure that names the obstacle, if there is one, and asks for `--no-sandbox`.
 void require_sandbox();
 
-/// Whether a sandbox can take writes to a real folder aside. Tried once.
-[[nodiscard]] bool has_overlays();
+/// Whether a sandbox can take writes to `folder` aside, into a folder under `scratch`.
+[[nodiscard]] bool can_overlay(const fs::path& folder, const fs::path& scratch);
 
 /// The bubblewrap command, up to the program that it starts in `directory`. `mentioned` is that program's
 /// command line: what it names under /tmp stays readable.
