@@ -1,0 +1,1 @@
+acclimate_layer(search USES model)
