@@ -53,6 +53,7 @@ const std::vector<Option>& options() {
     {"output", &S::outputs, Tune, "FILE[:f32|:f64]", "File that the program writes, and its type; may repeat"},
     {"check", &S::check, Tune, "CMD", "Your own test of a run's result; status 0 passes"},
     {"metric", &S::metric, Tune, "REGEX", "Figure in the output to judge by, in place of time", Pattern},
+    {"metric-better", &S::metric_better, Tune, "auto|higher|lower", "Which way that figure improves"},
     {"timeout", &S::timeout, Tune, "TIME", "Time limit for one run (default: scaled from the original)", Positive},
     {"memory-limit", &S::memory_limit, Tune, "SIZE", "Memory for one run (default: 3/4 of the machine's)", Positive},
     {"output-limit", &S::output_limit, Tune, "SIZE", "Printed output of one run (default 64M)", Positive},

@@ -75,6 +75,7 @@ struct Settings {
   Words outputs; ///< `FILE`, `FILE:f32` or `FILE:f64`; see parse_output.
   std::string check;
   std::string metric; ///< A valid ECMAScript regular expression, or empty.
+  std::string metric_better = "auto";
 
   // Limits on a run.
   Seconds timeout;    ///< 0: scaled from the original's time.
