@@ -12,6 +12,7 @@ namespace acclimate::project {
 
 struct Products;
 struct Intake;
+class Builder;
 class Workspace;
 
 struct BuildOptions {
@@ -80,7 +81,7 @@ public:
   /// A hash of the sources, headers, flags, libraries, compilers and build command.
   [[nodiscard]] const std::string& fingerprint() const;
 
-  /// A hash of the case's command, its standard input, and the project's other files, which it may read.
+  /// A hash of the case's command, its standard input, and the files that it names.
   [[nodiscard]] std::string fingerprint(const TestCase& test) const;
 
   /// The Rewrite::cflags that give the `-O3 -march=native` baseline. A build with `-Ofast` keeps that.
@@ -104,8 +105,13 @@ public:
   [[nodiscard]] const Intake& intake() const { return *intake_; }
 
 private:
+  /// Loose files need no copy until something is built.
+  Builder& builder();
+
   Settings settings_;
+  std::function<void()> on_tick_;
   std::unique_ptr<Workspace> workspace_;
+  std::unique_ptr<Builder> builder_;
   std::unique_ptr<Intake> intake_;
   std::optional<Build> original_;
 };

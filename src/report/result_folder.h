@@ -1,5 +1,6 @@
 #pragma once
 
+#include "project/build_files.h"
 #include "project/project.h"
 
 #include <nlohmann/json_fwd.hpp>
@@ -33,5 +34,22 @@ void check_result_folder(const project::Settings& settings);
 /// Writes the folder `out` of the project's settings. An earlier result gives way only to a complete new one.
 /// Returns the text of result.json.
 std::string write_result_folder(const project::Project& project, const Result& result);
+
+/// What `apply` needs of a result folder. Names are relative to the root.
+struct SavedResult {
+  std::vector<fs::path> roots;               ///< Where the user's tree may be now, the likeliest first.
+  std::map<std::string, std::string> hashes; ///< Of every source and header, as they were.
+  project::Texts patched;
+  project::Settings settings; ///< Those that building needs, apart from the folder.
+  project::Additions additions;
+  Environment environment;
+  bool needs_clang = false;
+  Words compilers;
+  Words cflags; ///< The user's own.
+  Words libs;
+};
+
+/// Throws UsageError if the folder is no result, and Failure if it is damaged.
+[[nodiscard]] SavedResult read_result_folder(const fs::path& folder);
 
 } // namespace acclimate::report

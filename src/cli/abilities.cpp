@@ -1,0 +1,33 @@
+#include "cli/abilities.h"
+
+#include "support/error.h"
+#include "targets/target.h"
+
+#include <fmt/core.h>
+
+namespace acclimate::cli {
+
+void check_abilities(const project::Settings& settings, project::Scope command) {
+  if (command == project::Scope::Analyze)
+    return;
+  if (settings.targets.empty())
+    throw UsageError("no target is given. Use --target multicore");
+  for (const std::string& name : settings.targets)
+    if (targets::find_target(name) == nullptr)
+      throw UsageError(
+          fmt::format("this version of acclimate has no {} target. Use --target multicore", name));
+  if (!settings.dialect.empty())
+    throw UsageError("--dialect is for the gpu target. Leave it out");
+  if (command == project::Scope::Rewrite)
+    return;
+  if (settings.goal != "speed")
+    throw UsageError(
+        fmt::format("this version of acclimate cannot tune for {}. Use --goal speed", settings.goal));
+  if (settings.executor != "local")
+    throw UsageError(
+        fmt::format("this version of acclimate has no {} executor. Use --executor local", settings.executor));
+  if (settings.cases.empty())
+    throw UsageError("tune must run the program. Add --run CMD, as in --run './program input.txt'");
+}
+
+} // namespace acclimate::cli

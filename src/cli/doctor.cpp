@@ -1,0 +1,72 @@
+#include "cli/commands.h"
+#include "report/views.h"
+
+#include <fmt/format.h>
+
+namespace acclimate::cli {
+namespace {
+
+using report::Diagnosis;
+
+constexpr std::string_view count_processors = R"(#include <omp.h>
+#include <stdio.h>
+int main(void) { printf("%d", omp_get_num_procs()); return 0; }
+)";
+
+/// What a small OpenMP program prints, if the compiler can build it and it runs.
+std::optional<std::string> try_openmp(const std::string& compiler, const std::string& language,
+                                      const Words& libs = {}) {
+  const TempFolder folder;
+  write_file(folder.path() / "probe", count_processors);
+  Process process{.arguments = {compiler, "-fopenmp", "-x", language, "probe", "-o", "program"},
+                  .directory = folder.path(),
+                  .limits = {.seconds = 60}};
+  append(process.arguments, libs);
+  if (!run_process(process).ok())
+    return std::nullopt;
+  process.arguments = {"./program"};
+  const Outcome outcome = run_process(process);
+  return outcome.ok() ? std::optional(outcome.out) : std::nullopt;
+}
+
+Diagnosis tool(const std::string& name, bool works, const std::string& use, const std::string& packages) {
+  return {name, works ? "ok" : "missing", use, works ? "" : "sudo apt-get install " + packages};
+}
+
+Diagnosis multicore(const std::optional<std::string>& processors) {
+  if (!processors)
+    return {"multicore", "unavailable", "no compiler here builds OpenMP programs",
+            "sudo apt-get install gcc g++"};
+  return {"multicore", "measured",
+          *processors == "1" ? "SIMD only: there is one processor"
+                             : fmt::format("threads and SIMD on {} processors", *processors)};
+}
+
+Diagnosis sandbox() {
+  const auto& obstacle = sandbox_obstacle();
+  if (obstacle && find_program("bwrap"))
+    return {"sandbox", "missing", *obstacle + ". Allow user namespaces, or pass --no-sandbox"};
+  return tool("sandbox", !obstacle, "bubblewrap keeps trials from writing outside their copy", "bubblewrap");
+}
+
+} // namespace
+
+void doctor(bool json) {
+  const auto gcc = try_openmp("gcc", "c");
+  const auto clang = try_openmp("clang-19", "c");
+  std::vector<Diagnosis> targets{multicore(gcc ? gcc : clang)};
+  for (const char* name : {"gpu", "fpga", "quantum"})
+    targets.push_back({name, "unavailable", "this version of acclimate does not have it"});
+  const std::vector<Diagnosis> tools{
+      sandbox(),
+      tool("gcc", gcc.has_value(), "builds C with OpenMP", "gcc"),
+      tool("g++", try_openmp("g++", "c++").has_value(), "builds C++ with OpenMP", "g++"),
+      tool("clang-19", clang.has_value(), "builds code that GCC sees differently", "clang-19 libomp-19-dev"),
+      tool("libmvec", try_openmp(gcc ? "gcc" : "clang-19", "c", {"-lmvec", "-lm"}).has_value(),
+           "vector maths", "libc6-dev"),
+      tool("make", find_program("make").has_value(), "builds Make projects", "make"),
+      tool("cmake", find_program("cmake").has_value(), "builds CMake projects", "cmake")};
+  fmt::print("{}", report::doctor_view(targets, tools, json));
+}
+
+} // namespace acclimate::cli

@@ -1,0 +1,166 @@
+#include "cli/abilities.h"
+#include "cli/commands.h"
+#include "support/error.h"
+#include "support/signals.h"
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+#include <fmt/format.h>
+
+#include <cstring>
+
+namespace acclimate::cli {
+namespace {
+
+using project::Scope;
+
+Words names_of(const CLI::App& command) {
+  Words names;
+  for (const CLI::App* subcommand : command.get_subcommands({}))
+    names.push_back(subcommand->get_name());
+  for (const CLI::Option* option : command.get_options())
+    for (const std::string& name : option->get_lnames())
+      names.push_back("--" + name);
+  return names;
+}
+
+void refuse_extras(const CLI::App& command) {
+  if (command.remaining().empty())
+    return;
+  const std::string extra = command.remaining()[0];
+  const std::string word = extra.substr(0, extra.find('='));
+  const bool is_top = command.get_parent() == nullptr;
+  std::string advice = fmt::format("See `acclimate {}--help`", is_top ? "" : command.get_name() + " ");
+  if (word.starts_with("--") && project::find_option(word.substr(2)) != nullptr)
+    advice = is_top ? "Put it after the command" : fmt::format("It is an option of tune. {}", advice);
+  else if (const auto nearest = nearest_word(word, names_of(command)))
+    advice = fmt::format("Did you mean {}?", *nearest);
+  else if (!is_top && word.size() > 1 && word[0] == '-' && word[1] != '-')
+    advice = "Compiler flags go in --cflags or --libs, and the program's own arguments after --";
+  const char* kind = word.starts_with('-') ? "option" : is_top ? "command" : "argument";
+  throw UsageError(fmt::format("unknown {} {}. {}", kind, word, advice));
+}
+
+project::CommandLine read_line(const CLI::App& command, Scope scope, const Words& arguments) {
+  project::CommandLine line{.operands = command.get_option("PROGRAM")->results(), .arguments = arguments};
+  for (const project::Option& option : project::options())
+    if (const std::string name(option.name); option.scope <= scope && command.count("--" + name) > 0)
+      line.options.emplace_back(name, command.get_option("--" + name)->results());
+  return line;
+}
+
+/// `acclimate tune a.c < input` means the file for the program.
+void adopt_standard_input(project::Settings& settings) {
+  std::error_code none;
+  const fs::path file = fs::canonical("/proc/self/fd/0", none);
+  for (project::TestCase& test : settings.cases)
+    if (test.input.empty() && fs::is_regular_file(file, none))
+      test.input = file;
+}
+
+class Application {
+public:
+  /// `arguments` are those after `--`, which belong to the user's program.
+  explicit Application(Words arguments) : arguments_(std::move(arguments)) {
+    app_.set_version_flag("--version", "acclimate " ACCLIMATE_VERSION);
+    app_.allow_extras()->require_subcommand(0, 1);
+    app_.get_formatter()->column_width(32);
+    add_program_command("tune", "Find the fastest variant that gives the same answers", Scope::Tune, tune);
+    add_program_command("analyze", "Give every loop's verdict and reason", Scope::Analyze, analyze);
+    add_program_command("rewrite", "Move every outermost safe loop, without measuring", Scope::Rewrite,
+                        rewrite);
+    add_command("apply", "Apply a result to your own files", [this](bool json) {
+      cli::apply(result_folder_, json);
+    }).add_option("DIR", result_folder_, "Result folder (default acclimate-result)");
+    add_command("doctor", "Say what can be measured here, and what to install", doctor);
+    add_command("clean", "Free the disk that trials and caches use", clean);
+  }
+
+  void run(Words words) {
+    std::ranges::reverse(words);
+    try {
+      app_.parse(words);
+    } catch (const CLI::Success& request) {
+      app_.exit(request);
+      return;
+    } catch (const CLI::ParseError& error) {
+      throw UsageError(fmt::format("{}. See `acclimate --help`", error.what()));
+    }
+    refuse_extras(app_);
+    if (app_.get_subcommands().empty())
+      throw UsageError("no command is given. Try `acclimate tune program.c`\n\n" + app_.help());
+    const CLI::App* command = app_.get_subcommands()[0];
+    refuse_extras(*command);
+    actions_.at(command)();
+  }
+
+private:
+  CLI::App& add_command(const char* name, const char* help, const std::function<void(bool)>& action) {
+    CLI::App* command = app_.add_subcommand(name, help);
+    command->add_flag("--json")->description("Print one JSON document");
+    actions_[command] = [=] { action(command->count("--json") > 0); };
+    return *command;
+  }
+
+  void add_program_command(const char* name, const char* help, Scope scope,
+                           void (*action)(const project::Settings&)) {
+    CLI::App* command = app_.add_subcommand(name, help);
+    command->add_option("PROGRAM")
+        ->description("Source files, or a folder with acclimate.toml; without it, see --build")
+        ->expected(0, -1)
+        ->allow_extra_args();
+    if (scope == Scope::Tune)
+      command->footer(
+          "Arguments after -- go to the program. Every option can also be written in acclimate.toml.");
+    for (const project::Option& option : project::options()) {
+      if (option.scope > scope)
+        continue;
+      const std::string flag = fmt::format("--{}", option.name);
+      CLI::Option* added = option.is_switch() ? command->add_flag(flag) : command->add_option(flag);
+      added->description(std::string(option.help))->type_name(std::string(option.value))->take_all();
+    }
+    actions_[command] = [=, this] {
+      project::Settings settings =
+          project::load_settings(read_line(*command, scope, arguments_), fs::current_path());
+      adopt_standard_input(settings);
+      check_abilities(settings, scope);
+      action(settings);
+    };
+  }
+
+  CLI::App app_{"Makes a C or C++ program faster on threads and SIMD, with the same answers.", "acclimate"};
+  std::map<const CLI::App*, std::function<void()>> actions_;
+  Words arguments_;
+  std::string result_folder_ = "acclimate-result";
+};
+
+int complain(int status, const char* message) {
+  std::fprintf(stderr, "acclimate: %s\n", message);
+  return status;
+}
+
+int run(const Words& words) {
+  const auto dashes = std::ranges::find(words, "--");
+  Application(dashes == words.end() ? Words() : Words(dashes + 1, words.end())).run({words.begin(), dashes});
+  if (std::fflush(stdout) != 0)
+    fail_on_file("write", "standard output", errno);
+  return 0;
+}
+
+} // namespace
+} // namespace acclimate::cli
+
+int main(int count, char** arguments) {
+  using namespace acclimate;
+  catch_interrupts();
+  try {
+    return cli::run({arguments + 1, arguments + count});
+  } catch (const Interrupted& error) {
+    return cli::complain(130, error.what());
+  } catch (const UsageError& error) {
+    return cli::complain(2, error.what());
+  } catch (const std::exception& error) {
+    return cli::complain(1, error.what());
+  }
+}

@@ -1,0 +1,160 @@
+#include "project/settings_file.h"
+
+#include "project/options.h"
+#include "support/error.h"
+
+#include <fmt/format.h>
+#include <toml++/toml.h>
+
+#include <glob.h>
+
+namespace acclimate::project {
+namespace {
+
+/// A fault at a line of the file.
+struct Fault : std::runtime_error {
+  Fault(const toml::source_region& place, const std::string& message)
+      : std::runtime_error(fmt::format("{}: {}", place.begin.line, message)) {}
+};
+
+/// TOML demands UTF-8 even in comments, where older editors leave Latin-1.
+std::string without_comments(std::string text) {
+  std::string quote;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const std::string_view rest = std::string_view(text).substr(at);
+    if (quote.empty() && rest[0] == '#') {
+      text.erase(at, rest.find_first_of("\r\n"));
+    } else if (quote.empty() && (rest[0] == '"' || rest[0] == '\'')) {
+      quote.assign(rest.starts_with(std::string(3, rest[0])) ? 3 : 1, rest[0]);
+      at += quote.size() - 1;
+    } else if (quote.starts_with('"') && rest[0] == '\\') {
+      ++at;
+    } else if (!quote.empty() && rest.starts_with(quote)) {
+      at += quote.size() - 1;
+      quote.clear();
+    }
+  }
+  return text;
+}
+
+std::string scalar_of(const std::string& key, const toml::node& node) {
+  if (node.is_string())
+    return node.as_string()->get();
+  if (node.is_boolean())
+    return node.as_boolean()->get() ? "true" : "false";
+  if (node.is_integer())
+    return fmt::to_string(node.as_integer()->get());
+  if (node.is_floating_point())
+    return fmt::to_string(node.as_floating_point()->get());
+  throw UsageError(fmt::format("{} takes a single text, number or truth value", key));
+}
+
+Words list_of(const std::string& key, const toml::node& node) {
+  if (!node.is_array())
+    return {scalar_of(key, node)};
+  Words items;
+  for (const toml::node& item : *node.as_array())
+    items.push_back(scalar_of(key, item));
+  return items;
+}
+
+/// An array gives its items as they are; one text is split as a shell would.
+Words words_of(const std::string& key, const toml::node& node) {
+  return node.is_array() ? list_of(key, node) : split_words(scalar_of(key, node));
+}
+
+[[noreturn]] void refuse_key(const std::string& key, const Words& known, std::string_view otherwise) {
+  const auto nearest = nearest_word(key, known);
+  throw UsageError(
+      fmt::format("unknown key '{}'. {}", key,
+                  nearest ? fmt::format("Did you mean '{}'?", *nearest) : std::string(otherwise)));
+}
+
+template <typename Read>
+void for_each_key(const toml::table& table, const Read& read) {
+  for (const auto& [key, node] : table) {
+    try {
+      read(replace_all(std::string(key.str()), "_", "-"), node);
+    } catch (const UsageError& error) {
+      throw Fault(key.source(), error.what());
+    }
+  }
+}
+
+TestCase read_case(const toml::table& table) {
+  TestCase test;
+  for_each_key(table, [&](const std::string& key, const toml::node& node) {
+    if (key == "name")
+      test.name = scalar_of(key, node);
+    else if (key == "run")
+      test.command = scalar_of(key, node);
+    else if (key == "args")
+      test.arguments = words_of(key, node);
+    else if (key == "stdin")
+      test.input = scalar_of(key, node);
+    else if (key == "input")
+      test.files = list_of(key, node);
+    else if (find_option(key) != nullptr || key == "sources")
+      throw UsageError(fmt::format("'{}' holds for all cases. Move it above the first [[case]]", key));
+    else
+      refuse_key(key, {"name", "run", "args", "stdin", "input"},
+                 "A case has name, run, args, stdin and input");
+  });
+  return test;
+}
+
+Words expand(const fs::path& folder, const std::string& pattern) {
+  if (pattern.find_first_of("*?[") == std::string::npos || fs::exists(folder / pattern))
+    return {pattern};
+  std::string literal;
+  for (const char letter : folder.string())
+    literal += letter == '/' ? std::string("/") : std::string{'\\', letter};
+  glob_t matches{};
+  ::glob((fs::path(literal) / pattern).c_str(), 0, nullptr, &matches);
+  Words files(matches.gl_pathv, matches.gl_pathv + matches.gl_pathc);
+  ::globfree(&matches);
+  if (files.empty())
+    throw UsageError(fmt::format("no file matches '{}'", pattern));
+  return files;
+}
+
+void read_key(const std::string& key, const toml::node& node, Settings& settings) {
+  if (key == "sources") {
+    const bool one_file = node.is_string() && fs::exists(settings.folder / scalar_of(key, node));
+    for (const std::string& pattern : one_file ? list_of(key, node) : words_of(key, node))
+      append(settings.sources, expand(settings.folder, pattern));
+  } else if (key == "case") {
+    if (!node.is_array_of_tables())
+      throw UsageError("start each test case with a line [[case]]");
+    for (const toml::node& table : *node.as_array())
+      settings.cases.push_back(read_case(*table.as_table()));
+  } else if (const Option* option = find_option(key); option == nullptr) {
+    Words known{"sources", "case"};
+    for (const Option& other : options())
+      known.emplace_back(other.name);
+    refuse_key(key, known, "The keys are sources, case and the options of `acclimate tune --help`");
+  } else if (option->form == Form::Shell) {
+    set_option(settings, *option, {shell_join(words_of(key, node))});
+  } else {
+    set_option(settings, *option, option->is_list() ? list_of(key, node) : Words{scalar_of(key, node)});
+  }
+}
+
+} // namespace
+
+void read_settings_file(const fs::path& file, Settings& settings) {
+  const std::string text = read_file(file);
+  if (text.find('\0') != std::string::npos)
+    throw UsageError(fmt::format("{} is UTF-16 or not text at all. Save it as UTF-8", file.string()));
+  try {
+    for_each_key(toml::parse(without_comments(text)),
+                 [&](const std::string& key, const toml::node& node) { read_key(key, node, settings); });
+  } catch (const toml::parse_error& error) {
+    throw UsageError(fmt::format("{}:{}: {}. The file is TOML in UTF-8, with lines such as: budget = \"90s\"",
+                                 file.string(), error.source().begin.line, error.description()));
+  } catch (const Fault& fault) {
+    throw UsageError(fmt::format("{}:{}", file.string(), fault.what()));
+  }
+}
+
+} // namespace acclimate::project
