@@ -7,7 +7,8 @@
 namespace acclimate {
 
 std::string apply_edits(const std::string& text, std::vector<Edit> edits) {
-  std::ranges::stable_sort(edits, {}, [](const Edit& edit) { return std::pair(edit.offset, edit.length > 0); });
+  std::ranges::stable_sort(edits, {},
+                           [](const Edit& edit) { return std::pair(edit.offset, edit.length > 0); });
   std::string result;
   std::size_t copied = 0;
   for (const Edit& edit : edits) {

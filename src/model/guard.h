@@ -41,6 +41,8 @@ struct Guard {
   std::vector<Scan> scans;
   /// When it fails, running the moved loop on one thread is not enough: the untouched loop must run.
   bool needs_original = false;
+  /// The proof needs only the separations: the conditions serve to work out their spans.
+  bool only_separates = false;
 
   [[nodiscard]] bool checks_at_run_time() const {
     return !conditions.empty() || !separations.empty() || !scans.empty();

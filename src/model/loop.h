@@ -12,8 +12,8 @@ using LoopId = std::int32_t;
 struct Loop {
   std::string id; ///< Stable while the source is: `file:line:column`.
   std::string function;
-  SourceRange range; ///< From the keyword through the last `}` or `;`. `line` is the keyword's.
-  SourceRange body;  ///< Likewise for the body; `file` is no_id when the body can't be wrapped in braces.
+  SourceRange range;     ///< From the keyword through the last `}` or `;`. `line` is the keyword's.
+  SourceRange body;      ///< Likewise for the body; `file` is no_id when the body can't be wrapped in braces.
   LoopId parent = no_id; ///< The enclosing loop of the same function.
   bool innermost = true;
   /// Why text can't be put around `range` (a macro, a directive, `constexpr`); empty if it can.

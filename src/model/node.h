@@ -19,21 +19,21 @@ enum class NodeKind : std::uint8_t {
   Temporary,   ///< [value]: fresh storage that holds the value.
 
   // Values.
-  Integer,      ///< `value`; `text` is the macro or constant that names it, if any.
-  Literal,      ///< A real, a null pointer or the address of a string.
-  Function,     ///< The address of function `id`.
-  Load,         ///< [place]
-  Address,      ///< [place]
-  Advance,      ///< [pointer, count, bytes per count]
-  Cast,         ///< [value]
-  Unary,        ///< [value]; `text` is the operator.
-  Binary,       ///< [left, right]; `text` is the operator, `min` or `max`.
-  Choice,       ///< [condition, value, value]
-  Aggregate,    ///< [values...]: a new object made of them.
-  Assign,       ///< [place, value]
-  Update,       ///< [place, value, bytes per count]; `text` is the operator; `value` is 1 if postfix.
-  Call,         ///< [arguments...]; `id` is the function.
-  Opaque,       ///< [parts...]: may touch anything; `text` says what it is.
+  Integer,   ///< `value`; `text` is the macro or constant that names it, if any.
+  Literal,   ///< A real, a null pointer or the address of a string; `text` tells them apart.
+  Function,  ///< The address of function `id`.
+  Load,      ///< [place]
+  Address,   ///< [place]
+  Advance,   ///< [pointer, count, bytes per count]
+  Cast,      ///< [value]
+  Unary,     ///< [value]; `text` is the operator.
+  Binary,    ///< [left, right]; `text` is the operator, `min` or `max`.
+  Choice,    ///< [condition, value, value]
+  Aggregate, ///< [values...]: a new object made of them.
+  Assign,    ///< [place, value]
+  Update,    ///< [place, value, bytes per count]; `text` is the operator; `value` is 1 if postfix.
+  Call,      ///< [arguments...]; `id` is the function.
+  Opaque,    ///< [parts...]: may touch anything; `text` says what it is.
 
   // Statements. A value may stand as one.
   Block,   ///< [statements...]

@@ -3,6 +3,7 @@
 #include "model/loop.h"
 #include "model/node.h"
 
+#include <map>
 #include <set>
 #include <string>
 #include <vector>
@@ -42,10 +43,12 @@ struct Function {
   std::vector<VariableId> parameters;
   Node body;
   SourceRange range;
+  SourceRange outermost;        ///< The declaration at file scope that holds it, with the comment above that.
   bool open_to_callers = false; ///< Code outside the program, or not yet written, may call it.
-  bool from_system = false;     ///< A system header or the compiler declares it.
-  bool needs_clang = false;     ///< Other compilers see its text differently.
-  std::string unproven_because; ///< Why nothing may be concluded from its body; empty if all is well.
+  bool called_by_library = false; ///< A method, an operator or the like, which templates call unseen.
+  bool from_system = false;       ///< A system header or the compiler declares it.
+  bool needs_clang = false;       ///< Other compilers see its text differently.
+  std::string unproven_because;   ///< Why nothing may be concluded from its body; empty if all is well.
 
   [[nodiscard]] bool has_body() const { return unit != no_id; }
 };
@@ -56,12 +59,13 @@ struct Unit {
   bool is_cxx = false;
   bool by_clang = false;        ///< The user's build compiles it with Clang.
   bool honours_openmp = false;  ///< The user's build turns OpenMP on for it.
+  bool names_processor = false; ///< The user's build has `-march=native`.
   bool tests_openmp = false;    ///< It, or a header of it, looks at `_OPENMP`.
   bool strict_aliasing = true;
-  std::vector<std::string> errors;       ///< Clang's, as `file:line:column: message`. Nothing is proven then.
-  std::vector<SourceRange> directives;   ///< The OpenMP directives that the build ignores.
-  std::set<std::string> macros;          ///< The names of the user's object-like macros.
-  std::vector<Node> initialisers;        ///< A Declare for each initialised global.
+  std::vector<std::string> errors;     ///< Clang's, as `file:line:column: message`. Nothing is proven then.
+  std::vector<SourceRange> directives; ///< The OpenMP directives that the build ignores.
+  std::map<std::string, SourceRange> macros; ///< The user's object-like macros, and where each is defined.
+  std::vector<Node> initialisers;            ///< A Declare for each initialised global.
 };
 
 /// The whole program, free of Clang. Ids index these vectors.

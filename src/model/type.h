@@ -27,6 +27,7 @@ struct Type {
   bool is_signed = false;
   TypeId element = no_id; ///< Of a pointer or an array.
   std::vector<Field> fields;
+  bool is_trivial = false;   ///< A record that needs no constructor or destructor.
   bool owns_storage = false; ///< A container whose elements no other container shares.
 
   [[nodiscard]] bool is_integer() const { return kind == TypeKind::Integer || kind == TypeKind::Bool; }

@@ -1,0 +1,561 @@
+#include "frontend/lowering.h"
+
+#include <clang/AST/RecordLayout.h>
+#include <clang/Basic/SourceManager.h>
+
+namespace acclimate::frontend {
+namespace {
+
+using llvm::dyn_cast;
+using llvm::isa;
+
+/// The expression without the wrappers that change neither its value nor its effects.
+const clang::Expr* bare(const clang::Expr* expression) {
+  while (true) {
+    const clang::Expr* inner = expression->IgnoreParens();
+    if (const auto* full = dyn_cast<clang::FullExpr>(inner))
+      inner = full->getSubExpr();
+    else if (const auto* omitted = dyn_cast<clang::CXXDefaultArgExpr>(inner))
+      inner = omitted->getExpr();
+    else if (const auto* cast = dyn_cast<clang::CastExpr>(inner);
+             cast != nullptr && cast->getCastKind() == clang::CK_NoOp &&
+             !cast->getType()->isVariablyModifiedType() &&
+             cast->isGLValue() == cast->getSubExpr()->isGLValue())
+      inner = cast->getSubExpr();
+    if (inner == expression)
+      return inner;
+    expression = inner;
+  }
+}
+
+bool is_trivial_assignment(const clang::Expr* expression) {
+  const auto* call = dyn_cast<clang::CXXOperatorCallExpr>(expression);
+  return call != nullptr && call->getOperator() == clang::OO_Equal && call->getDirectCallee() != nullptr &&
+         call->getDirectCallee()->isTrivial();
+}
+
+bool assigns(const clang::Expr* expression) {
+  if (const auto* binary = dyn_cast<clang::BinaryOperator>(expression))
+    return binary->isAssignmentOp();
+  const auto* unary = dyn_cast<clang::UnaryOperator>(expression);
+  return (unary != nullptr && unary->isIncrementDecrementOp()) || is_trivial_assignment(expression);
+}
+
+std::string literal_text(const clang::Expr* expression) {
+  llvm::SmallString<32> text;
+  if (const auto* real = dyn_cast<clang::FloatingLiteral>(expression))
+    real->getValue().toString(text);
+  else if (const auto* string = dyn_cast<clang::StringLiteral>(expression))
+    text = string->getBytes();
+  else if (const auto* imaginary = dyn_cast<clang::ImaginaryLiteral>(expression))
+    text = literal_text(imaginary->getSubExpr());
+  return text.str().str();
+}
+
+std::string standard_name(const clang::Expr* expression) {
+  const auto* call = dyn_cast<clang::CallExpr>(expression);
+  const clang::FunctionDecl* callee = call != nullptr ? call->getDirectCallee() : nullptr;
+  return callee != nullptr && callee->isInStdNamespace() ? callee->getNameAsString() : "";
+}
+
+/// `std::min` or `std::max` of two numbers.
+bool is_extreme(const clang::Expr* expression) {
+  const std::string name = standard_name(expression);
+  return (name == "min" || name == "max") && llvm::cast<clang::CallExpr>(expression)->getNumArgs() == 2 &&
+         expression->isGLValue() && expression->getType()->isArithmeticType();
+}
+
+} // namespace
+
+Node Lowering::located(Node node, const clang::Stmt* statement) {
+  if (node.range.file != no_id && (node.is_loop() || node.is(NodeKind::Declare)))
+    return node;
+  // Finding where a long chain of operators starts walks the whole chain.
+  constexpr int deepest_located = 100;
+  const auto* expression = dyn_cast<clang::Expr>(statement);
+  const bool brief = expression != nullptr && depth_ > deepest_located;
+  const clang::SourceRange tokens =
+      brief ? clang::SourceRange(expression->getEndLoc()) : statement->getSourceRange();
+  node.range = range(tokens);
+  node.spelled =
+      !brief && node.range.file != no_id && tokens.getBegin().isFileID() && tokens.getEnd().isFileID();
+  return node;
+}
+
+Node Lowering::discarded(const clang::Expr* expression) {
+  const clang::Expr* inner = bare(expression);
+  if (inner->isPRValue() || assigns(inner) || isa<clang::CallExpr>(inner))
+    return value(inner);
+  const auto* binary = dyn_cast<clang::BinaryOperator>(inner);
+  if (binary != nullptr && binary->isCommaOp())
+    return value(inner);
+  return isa<clang::DeclRefExpr>(inner) ? Node{} : address(inner);
+}
+
+/// What is passed or stored: the value, or the address where a reference binds.
+Node Lowering::operand(const clang::Expr* expression) {
+  return expression->isGLValue() ? address(expression) : value(expression);
+}
+
+Node Lowering::address(const clang::Expr* expression) {
+  const clang::QualType pointed = expression->getType();
+  const TypeId pointer =
+      type(pointed->isPlaceholderType() ? context_.VoidPtrTy : context_.getPointerType(pointed));
+  return located(make(NodeKind::Address, pointer, place(expression)), expression);
+}
+
+Node Lowering::value(const clang::Expr* expression) {
+  if (depth_ > deepest_tree)
+    return flatten(expression, true);
+  std::optional<Node> node = constant(expression);
+  const clang::Expr* inner = bare(expression);
+  if (!node && inner != expression)
+    node = constant(inner);
+  ++depth_;
+  if (!node)
+    node = value_of_kind(inner);
+  --depth_;
+  return located(std::move(*node), expression);
+}
+
+Node Lowering::value_of_kind(const clang::Expr* expression) {
+  const TypeId result = type(expression->getType());
+  if (expression->containsErrors() || expression->isTypeDependent())
+    return with_text(make(NodeKind::Opaque, result), "code with errors");
+  if (const auto* converted = dyn_cast<clang::CastExpr>(expression))
+    return cast(converted);
+  if (const auto* operation = dyn_cast<clang::UnaryOperator>(expression))
+    return unary(operation);
+  if (const auto* operation = dyn_cast<clang::BinaryOperator>(expression))
+    return binary(operation);
+  if (const auto* called = dyn_cast<clang::CallExpr>(expression))
+    return call(called);
+  if (const auto* built = dyn_cast<clang::CXXConstructExpr>(expression))
+    return construct(built);
+  if (const auto* list = dyn_cast<clang::InitListExpr>(expression))
+    return aggregate(list);
+  if (const auto* closure = dyn_cast<clang::LambdaExpr>(expression))
+    return lambda(closure);
+  if (const auto* choice = dyn_cast<clang::ConditionalOperator>(expression))
+    return make(NodeKind::Choice, result, value(choice->getCond()), operand(choice->getTrueExpr()),
+                operand(choice->getFalseExpr()));
+  if (isa<clang::FloatingLiteral, clang::ImaginaryLiteral, clang::CXXNullPtrLiteralExpr, clang::GNUNullExpr,
+          clang::ImplicitValueInitExpr, clang::CXXScalarValueInitExpr, clang::StringLiteral>(expression))
+    return program_.types[result].is_integer()
+               ? integer(0, expression->getType())
+               : with_text(make(NodeKind::Literal, result), literal_text(expression));
+  if (isa<clang::CXXThisExpr>(expression) && frame_.self != no_id)
+    return load_variable(frame_.self);
+  if (isa<clang::MemberExpr, clang::DeclRefExpr>(expression))
+    return make(NodeKind::Load, result, place(expression));
+  if (const auto* measured = dyn_cast<clang::UnaryExprOrTypeTraitExpr>(expression);
+      measured != nullptr && measured->isArgumentType())
+    return opaque(expression, "the size of a variable-length type");
+  if (const auto* block = dyn_cast<clang::StmtExpr>(expression);
+      block != nullptr && expression->getType()->isVoidType())
+    return with_text(
+        make(NodeKind::Binary, result, statement(block->getSubStmt()), make(NodeKind::Literal, result)), ",");
+  if (isa<clang::CXXThrowExpr>(expression))
+    return opaque(expression, "a throw");
+  if (isa<clang::CXXNewExpr, clang::CXXDeleteExpr>(expression))
+    return opaque(expression, "new or delete");
+  if (isa<clang::CXXBindTemporaryExpr>(expression))
+    return opaque(expression,
+                  "a temporary `" + expression->getType().getAsString(context_.getPrintingPolicy()) + "`");
+  return opaque(expression,
+                std::string("an expression that is not analysed (") + expression->getStmtClassName() + ")");
+}
+
+/// The value held by a glvalue. C++ makes places of many things that are simpler as values.
+Node Lowering::load(const clang::Expr* expression) {
+  const clang::Expr* inner = bare(expression);
+  const TypeId result = type(inner->getType());
+  if (depth_ > deepest_tree || inner->isPRValue() || assigns(inner))
+    return value(inner);
+  ++depth_;
+  Node node;
+  const auto* sequence = dyn_cast<clang::BinaryOperator>(inner);
+  if (const auto* choice = dyn_cast<clang::ConditionalOperator>(inner)) {
+    node = make(NodeKind::Choice, result, value(choice->getCond()), load(choice->getTrueExpr()),
+                load(choice->getFalseExpr()));
+  } else if (sequence != nullptr && sequence->isCommaOp()) {
+    node = with_text(make(NodeKind::Binary, result, discarded(sequence->getLHS()), load(sequence->getRHS())),
+                     ",");
+  } else if (const auto* temporary = dyn_cast<clang::MaterializeTemporaryExpr>(inner)) {
+    node = value(temporary->getSubExpr());
+  } else if (is_extreme(inner)) {
+    const auto* called = llvm::cast<clang::CallExpr>(inner);
+    node = with_text(make(NodeKind::Binary, result, load(called->getArg(0)), load(called->getArg(1))),
+                     standard_name(inner));
+  } else if (const auto* reference = dyn_cast<clang::DeclRefExpr>(inner);
+             reference != nullptr && reference->isNonOdrUse() == clang::NOUR_Constant &&
+             inner->getType()->isRealFloatingType()) {
+    node = with_text(make(NodeKind::Literal, result), reference->getDecl()->getQualifiedNameAsString());
+  } else {
+    node = make(NodeKind::Load, result, place(inner));
+  }
+  --depth_;
+  return located(std::move(node), expression);
+}
+
+Node Lowering::place(const clang::Expr* expression) {
+  const clang::Expr* inner = bare(expression);
+  const TypeId result = type(inner->getType());
+  if (depth_ > deepest_tree)
+    return make(NodeKind::Dereference, result, flatten(inner, true));
+  ++depth_;
+  Node node = located(place_of_kind(inner), inner);
+  --depth_;
+  if (inner->getType().isVolatileQualified() || inner->getType()->isAtomicType()) {
+    const TypeId pointer = type(context_.VoidPtrTy);
+    Node hidden =
+        with_text(make(NodeKind::Opaque, pointer, make(NodeKind::Address, pointer, std::move(node))),
+                  "a volatile or atomic object");
+    return located(make(NodeKind::Dereference, result, located(std::move(hidden), inner)), inner);
+  }
+  return node;
+}
+
+Node Lowering::place_of_kind(const clang::Expr* expression) {
+  const TypeId result = type(expression->getType());
+  const auto through = [&](Node pointer) {
+    pointer.type = type(context_.VoidPtrTy);
+    return make(NodeKind::Dereference, result, located(std::move(pointer), expression));
+  };
+  if (expression->containsErrors() || expression->isTypeDependent())
+    return through(with_text(make(NodeKind::Opaque, result), "code with errors"));
+  if (const auto* reference = dyn_cast<clang::DeclRefExpr>(expression))
+    return named(reference);
+  if (const auto* selected = dyn_cast<clang::MemberExpr>(expression))
+    return member(selected);
+  if (const auto* subscript = dyn_cast<clang::ArraySubscriptExpr>(expression);
+      subscript != nullptr && subscript->getBase()->getType()->isPointerType())
+    return make(NodeKind::Dereference, result,
+                make(NodeKind::Advance, type(subscript->getBase()->getType()), value(subscript->getBase()),
+                     value(subscript->getIdx()), stride(subscript->getBase())));
+  const auto* operation = dyn_cast<clang::UnaryOperator>(expression);
+  const auto* overloaded = dyn_cast<clang::CXXOperatorCallExpr>(expression);
+  const clang::Expr* pointer =
+      operation != nullptr && operation->getOpcode() == clang::UO_Deref ? operation->getSubExpr() : nullptr;
+  const clang::Expr* iterator =
+      overloaded != nullptr && overloaded->getNumArgs() == 1 ? overloaded->getArg(0) : pointer;
+  if (const auto* begin =
+          iterator != nullptr ? dyn_cast<clang::DeclRefExpr>(iterator->IgnoreImpCasts()) : nullptr)
+    if (const auto item = frame_.range_elements.find(begin->getDecl()); item != frame_.range_elements.end())
+      return item->second;
+  if (pointer != nullptr)
+    return make(NodeKind::Dereference, result, value(pointer));
+  if (expression->isPRValue() && !expression->getType()->isFunctionType())
+    return make(NodeKind::Temporary, result, value(expression));
+  if (const auto* temporary = dyn_cast<clang::MaterializeTemporaryExpr>(expression))
+    return make(NodeKind::Temporary, result, value(temporary->getSubExpr()));
+  if (const auto* literal = dyn_cast<clang::CompoundLiteralExpr>(expression))
+    return make(NodeKind::Temporary, result, value(literal->getInitializer()));
+  if (isa<clang::StringLiteral, clang::PredefinedExpr>(expression))
+    return through(with_text(make(NodeKind::Literal, result), literal_text(expression)));
+  if (const auto* choice = dyn_cast<clang::ConditionalOperator>(expression))
+    return through(make(NodeKind::Choice, result, value(choice->getCond()), operand(choice->getTrueExpr()),
+                        operand(choice->getFalseExpr())));
+  if (const auto* converted = dyn_cast<clang::CastExpr>(expression);
+      converted != nullptr && !converted->path_empty())
+    return to_base(converted, place(converted->getSubExpr()));
+  if (const auto* called = dyn_cast<clang::CallExpr>(expression);
+      called != nullptr && !is_trivial_assignment(called))
+    return through(call(called));
+  return through(opaque(expression, std::string("a reference that is not analysed (") +
+                                        expression->getStmtClassName() + ")"));
+}
+
+Node Lowering::named(const clang::DeclRefExpr* reference) {
+  const TypeId result = type(reference->getType());
+  const TypeId pointer = type(context_.VoidPtrTy);
+  if (const auto* callee = dyn_cast<clang::FunctionDecl>(reference->getDecl()))
+    return make(NodeKind::Dereference, result, with_id(make(NodeKind::Function, pointer), function(callee)));
+  const auto* declared = dyn_cast<clang::VarDecl>(reference->getDecl());
+  const std::string name = "`" + reference->getDecl()->getNameAsString() + "`";
+  const auto hidden = [&](Node part, const std::string& what) {
+    return make(NodeKind::Dereference, result,
+                located(with_text(make(NodeKind::Opaque, pointer, std::move(part)), what), reference));
+  };
+  if (declared == nullptr)
+    return hidden({}, "the binding " + name);
+  const VariableId id = variable(declared);
+  if (declared->getTLSKind() != clang::VarDecl::TLS_None ||
+      declared->hasAttr<clang::OMPThreadPrivateDeclAttr>())
+    return hidden(make(NodeKind::Address, pointer, variable_node(id)), "the thread-local variable " + name);
+  if (declared->hasAttr<clang::AliasAttr>() || declared->hasAttr<clang::AsmLabelAttr>())
+    return hidden(make(NodeKind::Address, pointer, variable_node(id)), "the linker alias " + name);
+  Node node = variable_node(id);
+  if (!program_.variables[id].is_reference)
+    return node;
+  const TypeId held = node.type;
+  return make(NodeKind::Dereference, result,
+              located(make(NodeKind::Load, held, located(std::move(node), reference)), reference));
+}
+
+Node Lowering::member(const clang::MemberExpr* expression) {
+  const clang::Expr* base = expression->getBase();
+  const auto* field = dyn_cast<clang::FieldDecl>(expression->getMemberDecl());
+  if (field == nullptr || field->getParent()->isInvalidDecl()) {
+    Node hidden =
+        opaque(expression, "the static member `" + expression->getMemberDecl()->getNameAsString() + "`");
+    if (const auto* shared = dyn_cast<clang::VarDecl>(expression->getMemberDecl()))
+      hidden.children.push_back(
+          make(NodeKind::Address, type(context_.VoidPtrTy), variable_node(variable(shared))));
+    return make(NodeKind::Dereference, type(expression->getType()), std::move(hidden));
+  }
+  const TypeId record = type(context_.getRecordType(field->getParent()));
+  Node object = expression->isArrow() ? make(NodeKind::Dereference, record, value(base)) : place(base);
+  const bool loose = object.loose || field->getParent()->isUnion() || field->isBitField();
+  // Neighbouring bit-fields share their memory, so touching one touches the whole record.
+  Node node = with_text(
+      make(NodeKind::Member, field->isBitField() ? record : type(field->getType()), std::move(object)),
+      field->getNameAsString());
+  node.value = field->isBitField() ? 0 : static_cast<std::int64_t>(context_.getFieldOffset(field) / 8);
+  node.loose = loose;
+  if (!field->getType()->isReferenceType())
+    return node;
+  const TypeId held = node.type;
+  return make(NodeKind::Dereference, type(expression->getType()),
+              located(make(NodeKind::Load, held, located(std::move(node), expression)), expression));
+}
+
+Node Lowering::to_base(const clang::CastExpr* expression, Node object) {
+  const clang::QualType from = expression->getSubExpr()->getType();
+  const clang::CXXRecordDecl* derived =
+      from->isPointerType() ? from->getPointeeCXXRecordDecl() : from->getAsCXXRecordDecl();
+  const bool upward = expression->getCastKind() == clang::CK_DerivedToBase ||
+                      expression->getCastKind() == clang::CK_UncheckedDerivedToBase;
+  for (const clang::CXXBaseSpecifier* base : expression->path()) {
+    const TypeId pointer = type(context_.VoidPtrTy);
+    if (!upward || base->isVirtual())
+      return make(
+          NodeKind::Dereference,
+          type(from->isPointerType() ? expression->getType()->getPointeeType() : expression->getType()),
+          located(
+              with_text(make(NodeKind::Opaque, pointer, make(NodeKind::Address, pointer, std::move(object))),
+                        "a virtual base or a downcast"),
+              expression));
+    object = make(NodeKind::Member, type(base->getType()), std::move(object));
+    object.value = context_.getASTRecordLayout(derived)
+                       .getBaseClassOffset(base->getType()->getAsCXXRecordDecl())
+                       .getQuantity();
+    derived = base->getType()->getAsCXXRecordDecl();
+  }
+  return object;
+}
+
+Node Lowering::cast(const clang::CastExpr* expression) {
+  const clang::Expr* inner = expression->getSubExpr();
+  const TypeId result = type(expression->getType());
+  switch (expression->getCastKind()) {
+  case clang::CK_LValueToRValue: return load(inner);
+  case clang::CK_ArrayToPointerDecay:
+  case clang::CK_FunctionToPointerDecay: return make(NodeKind::Address, result, place(inner));
+  case clang::CK_ToVoid: return make(NodeKind::Cast, result, discarded(inner));
+  case clang::CK_NullToPointer: return make(NodeKind::Literal, result);
+  case clang::CK_UserDefinedConversion:
+  case clang::CK_ConstructorConversion: return value(inner);
+  case clang::CK_Dynamic:
+  case clang::CK_LValueToRValueBitCast: return opaque(expression, "a dynamic or bitwise cast");
+  default: break;
+  }
+  if (!expression->path_empty() && inner->getType()->isPointerType())
+    return make(NodeKind::Address, result,
+                to_base(expression,
+                        make(NodeKind::Dereference, type(inner->getType()->getPointeeType()), value(inner))));
+  return inner->isPRValue() ? make(NodeKind::Cast, result, value(inner))
+                            : opaque(expression, "a cast of a reference");
+}
+
+Node Lowering::unary(const clang::UnaryOperator* expression) {
+  const clang::Expr* inner = expression->getSubExpr();
+  const TypeId result = type(expression->getType());
+  Node node;
+  if (expression->isIncrementDecrementOp()) {
+    node = with_text(make(NodeKind::Update, result, place(inner), integer(1, context_.IntTy),
+                          inner->getType()->isPointerType() ? stride(inner) : Node{}),
+                     expression->isIncrementOp() ? "+" : "-");
+    node.value = static_cast<int>(expression->isPostfix());
+  } else if (expression->getOpcode() == clang::UO_AddrOf) {
+    node = make(NodeKind::Address, result, place(inner));
+  } else if (expression->isArithmeticOp()) {
+    node = with_text(make(NodeKind::Unary, result, value(inner)),
+                     clang::UnaryOperator::getOpcodeStr(expression->getOpcode()).str());
+  } else {
+    node = opaque(expression,
+                  "the operator " + clang::UnaryOperator::getOpcodeStr(expression->getOpcode()).str());
+  }
+  node.loose = context_.getLangOpts().isSignedOverflowDefined();
+  return node;
+}
+
+Node Lowering::binary(const clang::BinaryOperator* expression) {
+  const clang::Expr* left = expression->getLHS();
+  const clang::Expr* right = expression->getRHS();
+  const TypeId result = type(expression->getType());
+  const std::string sign = expression->getOpcodeStr().str();
+  const bool left_points = left->getType()->isPointerType();
+  const bool right_points = right->getType()->isPointerType();
+  if (expression->isPtrMemOp())
+    return opaque(expression, "a pointer to a member");
+  if (expression->isCommaOp())
+    return with_text(make(NodeKind::Binary, result, discarded(left),
+                          expression->isGLValue() ? discarded(right) : value(right)),
+                     sign);
+  if (expression->getOpcode() == clang::BO_Assign)
+    return make(NodeKind::Assign, result, place(left), value(right));
+  if (expression->isAdditiveOp() && left_points && right_points)
+    return with_text(make(NodeKind::Binary, result,
+                          with_text(make(NodeKind::Binary, result, value(left), value(right)), "-"),
+                          stride(left)),
+                     "/");
+  if (expression->isAdditiveOp() && (left_points || right_points)) {
+    const clang::Expr* pointer = left_points ? left : right;
+    Node bytes = stride(pointer);
+    if (sign == "-")
+      bytes = with_text(make(NodeKind::Unary, type(context_.LongTy), std::move(bytes)), "-");
+    return make(NodeKind::Advance, result, value(pointer), value(left_points ? right : left),
+                std::move(bytes));
+  }
+  Node node = expression->isCompoundAssignmentOp()
+                  ? with_text(make(NodeKind::Update, result, place(left), value(right),
+                                   left_points ? stride(left) : Node{}),
+                              sign.substr(0, sign.size() - 1))
+                  : with_text(make(NodeKind::Binary, result, value(left), value(right)), sign);
+  node.loose = context_.getLangOpts().isSignedOverflowDefined();
+  return node;
+}
+
+Node Lowering::aggregate(const clang::InitListExpr* expression) {
+  if (expression->getNumInits() == 1 && expression->getType()->isScalarType())
+    return operand(expression->getInit(0));
+  Node node = make(NodeKind::Aggregate, type(expression->getType()));
+  const auto add = [&](const clang::Expr* part) {
+    // Tables of literals can be huge, and hold nothing to analyse.
+    if (part != nullptr && !isa<clang::IntegerLiteral, clang::FloatingLiteral, clang::ImplicitValueInitExpr>(
+                               part->IgnoreParenImpCasts()))
+      node.children.push_back(operand(part));
+  };
+  std::ranges::for_each(expression->inits(), add);
+  add(expression->getArrayFiller());
+  return node;
+}
+
+Node Lowering::construct(const clang::CXXConstructExpr* expression) {
+  const clang::CXXConstructorDecl* constructor = expression->getConstructor();
+  if (constructor->isTrivial())
+    return expression->getNumArgs() == 1 ? load(expression->getArg(0))
+                                         : make(NodeKind::Aggregate, type(expression->getType()));
+  function(constructor);
+  return opaque(expression,
+                "the constructor of `" + constructor->getParent()->getQualifiedNameAsString() + "`");
+}
+
+Node Lowering::lambda(const clang::LambdaExpr* expression) {
+  const clang::CXXMethodDecl* body = expression->getCallOperator();
+  if (const clang::FunctionTemplateDecl* generic = body->getDescribedFunctionTemplate())
+    walk_template(generic);
+  else
+    function(body);
+  Node node = with_text(make(NodeKind::Opaque, type(expression->getType())), "a lambda");
+  for (const clang::Expr* captured : expression->capture_inits())
+    if (captured != nullptr)
+      node.children.push_back(operand(captured));
+  return node;
+}
+
+Node Lowering::call(const clang::CallExpr* expression) {
+  const TypeId result = type(expression->isGLValue() ? context_.VoidPtrTy : expression->getType());
+  if (is_trivial_assignment(expression))
+    return make(NodeKind::Assign, type(expression->getType()), place(expression->getArg(0)),
+                load(expression->getArg(1)));
+  if (std::optional<Node> known = standard_call(expression))
+    return std::move(*known);
+
+  Node node = make(NodeKind::Call, result);
+  const auto* on_object = dyn_cast<clang::CXXMemberCallExpr>(expression);
+  const clang::FunctionDecl* callee = expression->getDirectCallee();
+  if (callee == nullptr)
+    return opaque(expression, "a call through a function pointer");
+  const auto* method = dyn_cast<clang::CXXMethodDecl>(callee);
+  if (on_object != nullptr && on_object->getImplicitObjectArgument() != nullptr)
+    node.children.push_back(operand(on_object->getImplicitObjectArgument()));
+  for (const clang::Expr* argument : expression->arguments())
+    node.children.push_back(operand(argument));
+  node.id = function(callee);
+  if (method != nullptr && method->isVirtual()) {
+    node.kind = NodeKind::Opaque;
+    node.text = "the virtual call to `" + program_.functions[node.id].name + "`";
+  } else if (method != nullptr && method->getParent()->isLambda() &&
+             method->getParent()->capture_size() > 0) {
+    node.kind = NodeKind::Opaque;
+    node.text = "a call to a lambda that captures";
+  }
+  return node;
+}
+
+Node Lowering::container_data(Node object, clang::QualType written) {
+  const Type& container = program_.types[type(written)];
+  if (container.kind == TypeKind::Array)
+    return make(NodeKind::Address, type(context_.VoidPtrTy), std::move(object));
+  const Field field = container.fields.front();
+  Node node = make(NodeKind::Load, field.type,
+                   with_text(make(NodeKind::Member, field.type, std::move(object)), field.name));
+  node.range = node.children[0].range = node[0][0].range;
+  return node;
+}
+
+Node Lowering::container_size(Node object, clang::QualType written) {
+  const Type container = program_.types[type(written)];
+  if (container.kind == TypeKind::Array) {
+    const Node count =
+        integer(container.size / std::max<std::int64_t>(1, program_.types[container.element].size),
+                context_.getSizeType());
+    return with_text(make(NodeKind::Binary, count.type,
+                          make(NodeKind::Address, type(context_.VoidPtrTy), std::move(object)), count),
+                     ",");
+  }
+  const Field& field = container.fields.back();
+  Node node = make(NodeKind::Load, field.type,
+                   with_text(make(NodeKind::Member, field.type, std::move(object)), field.name));
+  node.children[0].value = field.offset;
+  node.range = node.children[0].range = node[0][0].range;
+  return node;
+}
+
+Node Lowering::element(Node pointer, Node index, clang::QualType element_type) {
+  return make(NodeKind::Dereference, type(element_type),
+              make(NodeKind::Advance, type(context_.getPointerType(element_type)), std::move(pointer),
+                   std::move(index), size_of(element_type, {})));
+}
+
+/// The members of standard containers that are plain address arithmetic.
+std::optional<Node> Lowering::standard_call(const clang::CallExpr* expression) {
+  const auto* method = llvm::dyn_cast_or_null<clang::CXXMethodDecl>(expression->getDirectCallee());
+  if (method == nullptr || !method->isInstance())
+    return std::nullopt;
+  const clang::QualType written = context_.getRecordType(method->getParent());
+  if (container_name(written).empty())
+    return std::nullopt;
+  const auto* on_object = dyn_cast<clang::CXXMemberCallExpr>(expression);
+  const clang::Expr* target =
+      on_object != nullptr ? on_object->getImplicitObjectArgument() : expression->getArg(0);
+  const auto object = [&] {
+    return target->getType()->isPointerType()
+               ? located(make(NodeKind::Dereference, type(written), value(target)), target)
+               : place(target);
+  };
+  const std::string name = method->getNameAsString();
+  if (name == "size")
+    return container_size(object(), written);
+  if (name == "data")
+    return container_data(object(), written);
+  if (name != "operator[]")
+    return std::nullopt;
+  Node item = element(container_data(object(), written),
+                      value(expression->getArg(expression->getNumArgs() - 1)), expression->getType());
+  return std::move(item.children.front());
+}
+
+} // namespace acclimate::frontend
