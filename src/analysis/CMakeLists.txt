@@ -1,0 +1,5 @@
+find_library(ISL_LIBRARY isl REQUIRED)
+acclimate_layer(analysis USES model PRIVATE "${ISL_LIBRARY}")
+if(TARGET analysis_tests)
+  target_link_libraries(analysis_tests PRIVATE acclimate_frontend)
+endif()

@@ -1,0 +1,193 @@
+#include "analysis/dependence.h"
+
+#include "analysis/executor.h"
+
+#include <algorithm>
+#include <numeric>
+
+namespace acclimate::analysis {
+namespace {
+
+/// A guard that only passes for loops shorter than this is not worth having.
+constexpr std::int64_t long_loop = 1 << 20;
+
+void add_overlap(Formula& formula, const Polynomial& distance, const Section& first, const Section& second) {
+  formula.add_at_least_zero(distance + first.size - 1);
+  formula.add_at_least_zero(second.size - 1 - distance);
+}
+
+/// What each varying part of the value is multiplied by.
+std::map<Monomial, Polynomial> coefficients(const Terms& terms, const Polynomial& value) {
+  std::map<Monomial, Polynomial> found;
+  for (const auto& [monomial, coefficient] : value.terms()) {
+    Monomial varying;
+    Monomial fixed;
+    for (const AtomId id : monomial)
+      (terms[id].varies ? varying : fixed).push_back(id);
+    if (!varying.empty())
+      found[varying].add(fixed, coefficient);
+  }
+  return found;
+}
+
+/// Guesses the strides of a flattened array, largest first. A wrong guess only fails to prove.
+std::vector<Polynomial> guess_strides(const Terms& terms, const Polynomial& distance,
+                                      std::int64_t least_number) {
+  struct Guess {
+    Polynomial shape;
+    std::int64_t scale = 0;
+    AtomId oldest = 0;
+  };
+  std::vector<Guess> guesses;
+  for (const auto& [varying, coefficient] : coefficients(terms, distance)) {
+    const Polynomial positive = coefficient.leading().second > 0 ? coefficient : -coefficient;
+    const std::int64_t scale = positive.constant() ? 1 : positive.content();
+    if (positive.constant() && positive.constant() < least_number)
+      continue;
+    const Polynomial shape = positive.scaled_down(scale);
+    if (const auto known = std::ranges::find(guesses, shape, &Guess::shape); known != guesses.end())
+      known->scale = std::gcd(known->scale, scale);
+    else
+      guesses.push_back({shape, scale, varying.front()});
+  }
+  // Among strides of one degree, an outer loop's is taken to be the larger.
+  std::ranges::sort(guesses, {}, [](const Guess& guess) {
+    return std::tuple(-std::ssize(guess.shape.leading().first), -guess.shape.constant().value_or(0),
+                      guess.oldest);
+  });
+  std::vector<Polynomial> strides;
+  strides.reserve(guesses.size());
+  for (const Guess& guess : guesses)
+    strides.push_back(guess.shape * guess.scale);
+  return strides;
+}
+
+} // namespace
+
+std::optional<Conflict> Dependences::find_conflict(const std::vector<Section>& sections) {
+  const std::vector<Section> distinct = coalesced(sections);
+  Substitution rename(terms_);
+  for (std::size_t at = 0; at < distinct.size(); ++at) {
+    Iterations another{.counter = counter_, .sections = {distinct[at]}};
+    another.rewrite(terms_, rename);
+    for (std::size_t write = 0; write < distinct.size() && !another.sections.empty(); ++write) {
+      if (!distinct[write].writes() || (distinct[at].writes() && write > at))
+        continue;
+      bool certain = false;
+      if (!is_independent({distinct[write], another.sections.front(), another.counter}, certain))
+        return Conflict{distinct[write].access, distinct[at].access, certain};
+    }
+  }
+  return std::nullopt;
+}
+
+bool Dependences::is_independent_as_it_stands(const std::vector<Section>& sections) {
+  may_require_ = false;
+  const bool independent = !find_conflict(sections);
+  may_require_ = true;
+  return independent;
+}
+
+Formula Dependences::both_run(const Pair& pair) {
+  Formula formula(terms_);
+  formula.add_path(pair.write.path);
+  formula.add_path(pair.other.path);
+  const Polynomial gap = Polynomial::of(counter_) - Polynomial::of(pair.other_counter);
+  const Polynomial step = terms_[counter_].operands[2] * terms_[counter_].value;
+  formula.add_at_least_zero(step - 1);
+  formula.add_condition(terms_.make(AtomKind::Or, {terms_.make(AtomKind::AtLeastZero, {gap - step}),
+                                                   terms_.make(AtomKind::AtLeastZero, {-gap - step})}));
+  return formula;
+}
+
+/// Tries, in order of how simple a guard they give: no condition; that subscripts stay within their strides;
+/// and that the entry values are none of those for which the sections meet.
+bool Dependences::is_independent(const Pair& pair, bool& certain) {
+  const Polynomial distance = pair.write.offset - pair.other.offset;
+  const Formula setting = both_run(pair);
+  Formula meeting = setting;
+  add_overlap(meeting, distance, pair.write, pair.other);
+  if (!solver_.has_solution(meeting))
+    return true;
+  certain = meeting.is_exact();
+
+  const std::vector<AtomId> before = conditions_.all();
+  const std::int64_t size = std::max(pair.write.size.constant_part(), pair.other.size.constant_part());
+  for (const std::int64_t least_number : {std::numeric_limits<std::int64_t>::max(), size + 1}) {
+    if (separate_by_strides(pair, guess_strides(terms_, distance, least_number)))
+      return true;
+    conditions_.restore(before);
+  }
+  if (may_require_ && !meeting.parameters().empty() &&
+      conditions_.require_true(solver_.excluding(meeting, setting))) {
+    Path both = pair.write.path;
+    both.insert(both.end(), pair.other.path.begin(), pair.other.path.end());
+    if (can_pass(setting, both, long_loop))
+      return true;
+  }
+  conditions_.restore(before);
+  return false;
+}
+
+/// With `distance = stride * rows + within`, and `within` shorter than a stride, the sections can meet only
+/// if `rows` is 0. That splits one flattened subscript into linear ones.
+bool Dependences::separate_by_strides(const Pair& pair, const std::vector<Polynomial>& strides) {
+  Formula formula = both_run(pair);
+  Polynomial distance = pair.write.offset - pair.other.offset;
+  for (const Polynomial& stride : strides) {
+    auto [rows, within] = distance.divided_by(stride);
+    if (const std::optional<std::int64_t> number = stride.constant()) {
+      const std::int64_t nearest = floor_quotient(within.constant_part() + (*number / 2), *number);
+      rows = rows + nearest;
+      within = within - stride * nearest;
+    }
+    // A subscript such as `n - 1 - j` is first read as one of the next row.
+    const std::vector<AtomId> before = conditions_.all();
+    std::optional<int> carry;
+    for (const int candidate : {0, 1, -1}) {
+      if (fits_stride(pair, stride, within + stride * candidate) &&
+          (conditions_.all() == before || can_pass(both_run(pair), pair.write.path, 2))) {
+        carry = candidate;
+        break;
+      }
+      conditions_.restore(before);
+    }
+    if (!carry)
+      return false;
+    formula.add_zero(rows - *carry);
+    distance = within + stride * *carry;
+    Formula meeting = formula;
+    add_overlap(meeting, distance, pair.write, pair.other);
+    if (!solver_.has_solution(meeting))
+      return true;
+  }
+  return false;
+}
+
+bool Dependences::fits_stride(const Pair& pair, const Polynomial& stride, const Polynomial& within) {
+  const std::optional<Polynomial> low = conditions_.least(within - pair.other.size);
+  const std::optional<Polynomial> high = conditions_.greatest(within + pair.write.size);
+  // Where the sections exist and are not empty, the sum of the two makes the stride positive.
+  return low && high && conditions_.require(stride + *low) && conditions_.require(stride - *high) &&
+         ((pair.write.size.constant() && pair.other.size.constant()) || conditions_.require(stride));
+}
+
+/// Whether the conditions leave room for the setting, with each loop of variable length that long.
+bool Dependences::can_pass(Formula setting, const Path& path, std::int64_t least_extent) {
+  if (!may_require_)
+    return false;
+  for (const AtomId condition : conditions_.all())
+    setting.add_condition(with_present_values(terms_, Polynomial::of(condition)));
+  for (const Polynomial& usual : surroundings_)
+    setting.add_at_least_zero(usual);
+  for (const AtomId step : path) {
+    const Atom& counter = terms_[step];
+    const Polynomial extent =
+        counter.is(AtomKind::Counter) ? (counter.operands[1] - counter.operands[0]) * counter.value : 0;
+    if (!with_present_values(terms_, extent).constant())
+      setting.add_at_least_zero(extent + 1 - least_extent);
+  }
+  return solver_.has_solution(setting);
+}
+
+} // namespace acclimate::analysis

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "analysis/conditions.h"
+
+namespace acclimate::analysis {
+
+/// The memory that some sections of one base may touch over the whole loop.
+struct Extent {
+  std::vector<Span> spans;
+  std::size_t scans_needed = 0; ///< How many of the guard's scans must have run before the spans are known.
+};
+
+/// Finds extents that a guard can evaluate. They err by being too wide.
+class Extents {
+public:
+  Extents(Terms& terms, Conditions& conditions, const Spelling& spelling, const std::vector<Section>& all)
+      : terms_(terms), conditions_(conditions), spelling_(spelling), all_(all) {}
+
+  /// From the loops' bounds alone, or as all of a named variable.
+  [[nodiscard]] std::optional<Extent> bounded(const std::vector<Section>& sections);
+  /// Where subscripts come from data, adds scans that walk them.
+  [[nodiscard]] std::optional<Extent> scanned(const std::vector<Section>& sections, std::vector<Scan>& scans);
+
+private:
+  struct Range {
+    Polynomial begin;
+    Polynomial end;
+  };
+
+  std::vector<Section> hulls(const std::vector<Section>& sections);
+  std::optional<Range> range_of(const Section& section);
+  std::optional<std::vector<Span>> spans_of(AtomId base, const std::vector<Range>& ranges);
+  std::optional<Scan> scan_of(const Section& section, std::string& pointer);
+  bool can_replay(const Polynomial& value);
+
+  Terms& terms_;
+  Conditions& conditions_;
+  const Spelling& spelling_;
+  const std::vector<Section>& all_;
+};
+
+} // namespace acclimate::analysis

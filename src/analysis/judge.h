@@ -1,0 +1,24 @@
+#pragma once
+
+#include "analysis/liveness.h"
+#include "analysis/refusal.h"
+
+namespace acclimate::analysis {
+
+/// Gives the verdict on one loop of one function body.
+class Judge {
+public:
+  explicit Judge(Context& context);
+
+  [[nodiscard]] LoopFinding judge(FunctionId function, const Node& loop);
+
+private:
+  LoopFinding prove(const Subject& subject);
+  bool sets_before_reading(FunctionId function, const Node& loop, VariableId variable);
+
+  Context& context_;
+  Liveness liveness_;
+  std::map<std::pair<const Node*, VariableId>, bool> sets_before_reading_;
+};
+
+} // namespace acclimate::analysis

@@ -1,0 +1,185 @@
+#include "analysis/liveness.h"
+
+#include <algorithm>
+
+namespace acclimate::analysis {
+namespace {
+
+/// The variable that a place lies within, also by way of subscripts; no_id if it is behind a pointer.
+VariableId enclosing_variable(const Node& place) {
+  const bool passes = place.is(NodeKind::Member) || place.is(NodeKind::Dereference) ||
+                      place.is(NodeKind::Advance) || place.is(NodeKind::Address);
+  if (passes)
+    return enclosing_variable(place[0]);
+  return place.is(NodeKind::Variable) ? place.id : no_id;
+}
+
+} // namespace
+
+bool Liveness::is_read_after(FunctionId function, const Node& node, VariableId variable) {
+  const Query query{function, variable};
+  const bool is_global = context_.program.variables[variable].is_global();
+  if (!context_.origins.is_contained(variable) || (is_global && unseen_code_reads(variable)))
+    return true;
+  bool jumped = false;
+  for (const Node *child = &node, *parent = context_.survey.parent(node); parent != nullptr;
+       child = parent, parent = context_.survey.parent(*parent)) {
+    const Use use = use_after(query, *parent, *child);
+    if (use == Use::Read || (use == Use::Overwritten && !jumped))
+      return use == Use::Read;
+    jumped = jumped || use == Use::Jumps;
+  }
+  return is_global && is_read_after_return(query);
+}
+
+Liveness::Use Liveness::use_after(const Query& query, const Node& parent, const Node& child) {
+  const auto at = static_cast<std::size_t>(&child - parent.children.data());
+  if (parent.is(NodeKind::Block))
+    return first_use_in(query, std::span(parent.children).subspan(at + 1));
+  if ((parent.is(NodeKind::If) || parent.is(NodeKind::Switch)) && at > 0)
+    return Use::None;
+  if (parent.is_loop())
+    return first_use_in_loop(query, parent) == Use::Read ? Use::Read : Use::None;
+  // Within an expression the order is not fixed, so any other part may come later.
+  const bool read = std::ranges::any_of(parent.children, [&](const Node& other) {
+    const bool assigned = parent.is(NodeKind::Assign) && other.is(NodeKind::Variable);
+    return &other != &child && !assigned && first_use(query, other) == Use::Read;
+  });
+  if (read || (parent.is(NodeKind::Call) && reads_on_entry(parent.id, query.variable)))
+    return Use::Read;
+  return parent.is(NodeKind::Case) || parent.is(NodeKind::Label) || parent.kind < NodeKind::Opaque ||
+                 parent.is(NodeKind::Declare)
+             ? Use::None
+             : Use::Jumps;
+}
+
+Liveness::Use Liveness::first_use_in(const Query& query, std::span<const Node> sequence) {
+  bool jumped = false;
+  for (const Node& node : sequence) {
+    const Use use = first_use(query, node);
+    if (use == Use::Read)
+      return use;
+    if (use == Use::Overwritten)
+      return jumped ? Use::Jumps : use;
+    jumped = jumped || use == Use::Jumps;
+  }
+  return jumped ? Use::Jumps : Use::None;
+}
+
+/// From the test on. The body may never run, so it overwrites nothing for sure.
+Liveness::Use Liveness::first_use_in_loop(const Query& query, const Node& loop) {
+  const bool reads = std::ranges::any_of(std::span(loop.children).subspan(1), [&](const Node& part) {
+    return first_use(query, part) == Use::Read;
+  });
+  if (reads && !(context_.survey.is_exposed(query.variable) &&
+                 sets_before_reading_(query.function, loop, query.variable)))
+    return Use::Read;
+  const bool is_global = context_.program.variables[query.variable].is_global();
+  return is_global && any_node(loop, [](const Node& node) { return node.is(NodeKind::Return); }) ? Use::Jumps
+                                                                                                 : Use::None;
+}
+
+Liveness::Use Liveness::first_use(const Query& query, const Node& node) {
+  const bool is_global = context_.program.variables[query.variable].is_global();
+  const auto reads = [&](const Node& part) { return first_use(query, part) == Use::Read; };
+  switch (node.kind) {
+  case NodeKind::Variable: return node.id == query.variable ? Use::Read : Use::None;
+  case NodeKind::Goto: return Use::Read;
+  case NodeKind::Break:
+  case NodeKind::Continue: return Use::Jumps;
+  case NodeKind::Block: return first_use_in(query, node.children);
+  case NodeKind::Case:
+  case NodeKind::Label: return first_use(query, node[0]);
+  case NodeKind::Return:
+    if (reads(node[0]))
+      return Use::Read;
+    return is_global ? Use::Jumps : Use::Overwritten;
+  case NodeKind::For:
+  case NodeKind::While: {
+    const Use start = first_use(query, node[0]);
+    return start != Use::None ? start : first_use_in_loop(query, node);
+  }
+  case NodeKind::If: {
+    if (reads(node[0]))
+      return Use::Read;
+    const auto [least, most] = std::minmax({first_use(query, node[1]), first_use(query, node[2])});
+    if (least == Use::Read || most == Use::Read)
+      return Use::Read;
+    return least == most || most == Use::Jumps ? most : Use::None;
+  }
+  case NodeKind::Switch: {
+    // Control may enter at any case, so each is followed on its own.
+    const bool enters_and_reads = any_node(node[1], [&](const Node& block) {
+      for (std::size_t at = 0; at < block.children.size(); ++at)
+        if (block[at].is(NodeKind::Case) &&
+            (&block != &node[1] ? mentions(node, query.variable) || is_global
+                                : first_use_in(query, std::span(block.children).subspan(at)) == Use::Read) &&
+            !block.is(NodeKind::Case))
+          return true;
+      return false;
+    });
+    return reads(node[0]) || reads(node[1]) || enters_and_reads ? Use::Read : Use::Jumps;
+  }
+  case NodeKind::Declare:
+    if (reads(node[0]))
+      return Use::Read;
+    return node.id == query.variable ? Use::Overwritten : Use::None;
+  case NodeKind::Assign:
+    if (enclosing_variable(node[0]) != query.variable)
+      break;
+    if (reads(node[1]) ||
+        any_node(node[0], [&](const Node& part) { return part.is(NodeKind::Advance) && reads(part[1]); }))
+      return Use::Read;
+    return node[0].is(NodeKind::Variable) ? Use::Overwritten : Use::None;
+  case NodeKind::Binary:
+    if (node.text == ",")
+      return first_use_in(query, node.children);
+    break;
+  case NodeKind::Call:
+    if (reads_on_entry(node.id, query.variable))
+      return Use::Read;
+    break;
+  default: break;
+  }
+  bool jumps = node.is(NodeKind::Opaque) && is_global;
+  for (const Node& part : node.children) {
+    const Use use = first_use(query, part);
+    if (use == Use::Read)
+      return use;
+    jumps = jumps || use == Use::Jumps;
+  }
+  return jumps ? Use::Jumps : Use::None;
+}
+
+bool Liveness::reads_on_entry(FunctionId function, VariableId variable) {
+  if (!context_.program.variables[variable].is_global() || !context_.program.functions[function].has_body())
+    return false;
+  // A call met again while it is being followed counts as a read.
+  const auto [known, added] = read_on_entry_.try_emplace({function, variable}, true);
+  if (added)
+    known->second = first_use({function, variable}, context_.program.functions[function].body) == Use::Read;
+  return known->second;
+}
+
+/// Whether a function that may be called from anywhere, or a file that was not read, may read a global.
+bool Liveness::unseen_code_reads(VariableId variable) {
+  const auto [known, added] = read_unseen_.try_emplace(variable, true);
+  if (!added || !context_.survey.whole_program)
+    return known->second;
+  bool reads = false;
+  for (FunctionId id = 0; id < std::ssize(context_.program.functions) && !reads; ++id)
+    reads = context_.survey.functions[id].called_unseen && reads_on_entry(id, variable);
+  return known->second = reads;
+}
+
+bool Liveness::is_read_after_return(const Query& query) {
+  const auto [known, added] = read_after_return_.try_emplace({query.function, query.variable}, true);
+  const FunctionFacts& facts = context_.survey.functions[query.function];
+  if (added && !facts.called_unseen)
+    known->second = std::ranges::any_of(facts.callers, [&](const CallSite& site) {
+      return is_read_after(site.caller, *site.call, query.variable);
+    });
+  return known->second;
+}
+
+} // namespace acclimate::analysis

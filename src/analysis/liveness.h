@@ -1,0 +1,48 @@
+#pragma once
+
+#include "analysis/context.h"
+
+#include <span>
+
+namespace acclimate::analysis {
+
+/// Whether a variable's value may still be read, anywhere in the program. It errs towards yes.
+class Liveness {
+public:
+  /// Says whether each iteration of a loop is proven to write all that it reads of a variable.
+  using SetsBeforeReading = std::function<bool(FunctionId, const Node& loop, VariableId)>;
+
+  Liveness(const Context& context, SetsBeforeReading sets_before_reading)
+      : context_(context), sets_before_reading_(std::move(sets_before_reading)) {}
+
+  [[nodiscard]] bool is_read_after(FunctionId function, const Node& node, VariableId variable);
+
+private:
+  /// What running a piece of code does first with the variable.
+  enum class Use : std::uint8_t {
+    None,
+    Read,
+    Overwritten, ///< On every path; or the variable ends.
+    Jumps,       ///< Not read, but some path skips what follows.
+  };
+  struct Query {
+    FunctionId function = no_id;
+    VariableId variable = no_id;
+  };
+
+  Use first_use(const Query& query, const Node& node);
+  Use first_use_in(const Query& query, std::span<const Node> sequence);
+  Use first_use_in_loop(const Query& query, const Node& loop);
+  Use use_after(const Query& query, const Node& parent, const Node& child);
+  bool reads_on_entry(FunctionId function, VariableId variable);
+  bool unseen_code_reads(VariableId variable);
+  bool is_read_after_return(const Query& query);
+
+  const Context& context_;
+  SetsBeforeReading sets_before_reading_;
+  std::map<std::pair<FunctionId, VariableId>, bool> read_on_entry_;
+  std::map<std::pair<FunctionId, VariableId>, bool> read_after_return_;
+  std::map<VariableId, bool> read_unseen_;
+};
+
+} // namespace acclimate::analysis

@@ -1,0 +1,264 @@
+#include "analysis/proof.h"
+
+#include "analysis/executor.h"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+namespace acclimate::analysis {
+
+Proof::Proof(const Subject& subject, const LoopShape& shape, const LoopEffects& loop, bool symbolic)
+    : subject_(subject), context_(subject.context), terms_(context_.terms), shape_(shape),
+      effects_(loop.effects), spelling_(subject),
+      iterations_(settle(context_, loop,
+                         [&](const Atom& constant) { return symbolic && spelling_.can_name(constant); })),
+      conditions_(context_, spelling_, iterations_.sections) {}
+
+/// Effects come first, since their reasons are the plainest. Separations come last, since they need to know
+/// which variables are copied.
+LoopFinding Proof::prove(Liveness& liveness) {
+  avoid_obstacles();
+  check_header();
+  remove_conversions();
+  group_sections();
+  check_scalars(liveness);
+  check_dependences(liveness);
+  const bool unconditional = conditions_.all().empty();
+  check_separations();
+  finding_.guard.only_separates =
+      unconditional && finding_.guard.scans.empty() && !finding_.guard.needs_original;
+  write_guard();
+  describe_loop();
+  return finding_;
+}
+
+/// An obstacle under a condition that the loop doesn't change is avoided by a guard on that condition.
+void Proof::avoid_obstacles() {
+  while (!iterations_.obstacles.empty()) {
+    const Obstacle obstacle = iterations_.obstacles.front();
+    const auto bounds_a_loop = [&](AtomId id) {
+      return std::ranges::any_of(obstacle.path, [&](AtomId step) {
+        return terms_[step].is(AtomKind::Counter) &&
+               std::ranges::binary_search((terms_[step].operands[1] - terms_[step].operands[0]).atoms(), id);
+      });
+    };
+    const auto flag = std::ranges::find_if(obstacle.path, [&](AtomId step) {
+      return !terms_[step].varies && !terms_.any_atom(Polynomial::of(step), bounds_a_loop) &&
+             conditions_.require_true(terms_.negation(Polynomial::of(step)));
+    });
+    if (flag == obstacle.path.end())
+      throw Refusal(
+          obstacle.ordered ? Verdict::Serial : Verdict::Unknown,
+          fmt::format("{} {}; {}",
+                      subject_.where(*obstacle.node, obstacle.call) + (obstacle.call != nullptr ? "," : ""),
+                      obstacle.what,
+                      obstacle.ordered ? "move that call out of the loop"
+                                       : "only a loop without it can be proven"));
+    const auto is_avoided = [&](const auto& effect) {
+      return std::ranges::find(effect.path, *flag) != effect.path.end();
+    };
+    std::erase_if(iterations_.sections, is_avoided);
+    std::erase_if(iterations_.obstacles, is_avoided);
+    finding_.guard.needs_original = true;
+  }
+}
+
+void Proof::check_header() {
+  const std::string index = subject_.name(shape_.index);
+  if (iterations_.counter == no_id ||
+      std::ranges::any_of(terms_[iterations_.counter].operands,
+                          [&](const Polynomial& part) { return terms_.varies(part); }))
+    throw Refusal(
+        Verdict::Unknown,
+        fmt::format("the bounds of {} on {} may change while the loop runs; keep them in local variables",
+                    index, subject_.where(subject_.loop)));
+  const Atom& counter = terms_[iterations_.counter];
+  const std::vector<AtomId> before = conditions_.all();
+  const bool counts = conditions_.require(counter.operands[2] * counter.value - 1) &&
+                      std::ranges::all_of(counter.operands[3].atoms(), [&](AtomId id) {
+                        return !terms_[id].is(AtomKind::Checked) ||
+                               conditions_.require_fits(terms_[id].operands[0], terms_[id].type);
+                      });
+  if (!counts)
+    throw Refusal(Verdict::Unknown, fmt::format("{} on {} may wrap round or step away from its bound; give "
+                                                "it a wide signed type and a constant step",
+                                                index, subject_.where(subject_.loop)));
+  finding_.guard.needs_original = finding_.guard.needs_original || conditions_.all() != before;
+}
+
+/// Drops the conversions that change no value, and the counters that may wrap. Subscripts may add to the
+/// guard for this. Conditions may not, since those often wrap on purpose.
+void Proof::remove_conversions() {
+  bool may_require = true;
+  bool narrow_too = true;
+  const auto fits = [&](const Atom& conversion) {
+    const std::vector<AtomId> before = conditions_.all();
+    const bool allowed = may_require && (narrow_too || context_.program.types[conversion.type].size >= 4);
+    if (conditions_.require_fits(conversion.operands[0], conversion.type) &&
+        (allowed || conditions_.all() == before))
+      return true;
+    conditions_.restore(before);
+    return false;
+  };
+  Substitution simplify(terms_, [&](AtomId, const Atom& atom) -> std::optional<Polynomial> {
+    if (atom.is(AtomKind::Counter)) {
+      const bool counts = std::ranges::all_of(atom.operands[3].atoms(), [&](AtomId id) {
+        return !terms_[id].is(AtomKind::Checked) || fits(terms_[id]);
+      });
+      return counts ? std::nullopt : std::optional(terms_.unknown(atom.type));
+    }
+    const bool converts = atom.is(AtomKind::Wrap) || atom.is(AtomKind::Checked);
+    return converts && terms_.varies(atom.operands[0]) && fits(atom) ? std::optional(atom.operands[0])
+                                                                     : std::nullopt;
+  });
+  std::set<AtomId> written;
+  for (const Section& section : iterations_.sections) {
+    if (section.writes())
+      written.insert(section.base);
+    for (const AtomId step : section.path)
+      if (terms_[step].is(AtomKind::Counter))
+        simplify(Polynomial::of(step));
+  }
+  for (const Section& section : iterations_.sections) {
+    narrow_too = written.contains(section.base);
+    simplify(section.offset);
+  }
+  may_require = false;
+  iterations_.rewrite(terms_, simplify);
+  check_header();
+}
+
+void Proof::group_sections() {
+  std::map<AtomId, std::size_t> group_of;
+  for (const Section& section : iterations_.sections) {
+    const auto [entry, added] = group_of.try_emplace(section.base, groups_.size());
+    if (added)
+      groups_.emplace_back();
+    groups_[entry->second].push_back(section);
+  }
+  dependences_.emplace(terms_, conditions_, iterations_.counter, surroundings());
+}
+
+/// That the indices of the enclosing loops are within their bounds.
+std::vector<Polynomial> Proof::surroundings() const {
+  std::vector<Polynomial> usual;
+  Executor executor(context_, subject_.function_id);
+  for (const Node* outer = context_.survey.parent(subject_.loop); outer != nullptr;
+       outer = context_.survey.parent(*outer)) {
+    const std::optional<LoopShape> shape =
+        outer->is_loop() ? shape_of(context_.program, *outer) : std::nullopt;
+    if (!shape || outer->value == 0 || !context_.program.type_of(*shape->limit).is_integer())
+      continue;
+    const Node& variable = (*shape->stepping)[0];
+    const Polynomial index =
+        executor.peek({.kind = NodeKind::Load, .type = variable.type, .children = {variable}});
+    const int direction = shape->subtracts ? -1 : 1;
+    for (const Polynomial& margin : {(index - executor.peek((*outer)[0].children.back())) * direction,
+                                     (executor.peek(*shape->limit) - index) * direction -
+                                         static_cast<int>(shape->comparison.size() == 1)})
+      if (const Polynomial present = with_present_values(terms_, margin);
+          !terms_.varies(present) && (shape->comparison[0] == '<') == (direction > 0))
+        usual.push_back(present);
+  }
+  return usual;
+}
+
+void Proof::check_dependences(Liveness& liveness) {
+  for (const Group& group : groups_) {
+    const auto write = std::ranges::find_if(group, &Section::writes);
+    if (write == group.end() || is_copied(write->base))
+      continue;
+    if (terms_[write->base].varies)
+      throw Refusal(Verdict::Unknown, fmt::format("{} is written through a pointer that changes between "
+                                                  "iterations, so two of them may reach the same "
+                                                  "memory; index one array instead",
+                                                  subject_.cite(*write->access)));
+    if (write->path.empty())
+      throw Refusal(Verdict::Unknown, fmt::format("the header changes {}; move that before the loop",
+                                                  subject_.cite(*write->access)));
+    const std::vector<AtomId> before = conditions_.all();
+    if (const std::optional<Conflict> conflict = dependences_->find_conflict(group)) {
+      conditions_.restore(before);
+      privatise_memory(liveness, group, *conflict);
+    }
+  }
+}
+
+bool Proof::sets_before_reading(VariableId variable) {
+  avoid_obstacles();
+  check_header();
+  remove_conversions();
+  group_sections();
+  const auto is_own = [&](const Group& group) {
+    return terms_[group.front().base].is(AtomKind::Address) &&
+           terms_[group.front().base].variable == variable;
+  };
+  const Targets own{Origins::object_of(variable)};
+  return std::ranges::all_of(groups_,
+                             [&](const Group& group) {
+                               return is_own(group) ? dependences_->find_early_read(group) == nullptr
+                                                    : !context_.origins.may_overlap(
+                                                          terms_[group.front().base].targets, own);
+                             }) &&
+         std::ranges::all_of(
+             conditions_.all(),
+             [&](AtomId condition) { return with_present_values(terms_, Polynomial::of(condition)) == 1; }) &&
+         std::ranges::none_of(iterations_.cell_bases, [&](AtomId base) {
+           return std::ranges::any_of(iterations_.sections, [&](const Section& write) {
+             return write.writes() && write.base != base &&
+                    context_.origins.may_overlap(terms_[write.base].targets, terms_[base].targets);
+           });
+         });
+}
+
+void Proof::write_guard() {
+  Guard& guard = finding_.guard;
+  for (const AtomId condition : conditions_.all()) {
+    const bool is_constant = with_present_values(terms_, Polynomial::of(condition)).constant().has_value();
+    (is_constant ? guard.constants : guard.conditions).push_back(spelling_.condition(condition).value());
+  }
+  finding_.verdict = guard.checks_at_run_time() ? Verdict::Guarded : Verdict::Parallel;
+}
+
+std::vector<std::string> Proof::constants_as_they_are() const {
+  std::set<std::string> pins;
+  for (const AtomId id : iterations_.constants)
+    if (spelling_.can_name(terms_[id]))
+      pins.insert(fmt::format("{} == {}", terms_[id].text, terms_[id].value));
+  return {pins.begin(), pins.end()};
+}
+
+bool Proof::rests_on_paths() const {
+  const bool drops_accesses = iterations_.dropped > 0;
+  return drops_accesses || std::ranges::any_of(finding_.privates, &PrivateObject::used_after) ||
+         std::ranges::any_of(iterations_.sections, [&](const Section& section) {
+           return is_copied(section.base) && !section.access->by_name;
+         });
+}
+
+void Proof::describe_loop() {
+  const Atom& counter = terms_[iterations_.counter];
+  const std::optional<std::int64_t> extent =
+      with_present_values(terms_, (counter.operands[1] - counter.operands[0]) * counter.value).constant();
+  const std::optional<std::int64_t> step = with_present_values(terms_, counter.operands[2]).constant();
+  if (extent && step)
+    finding_.trip_count = std::max<std::int64_t>(0, floor_quotient(*extent, std::abs(*step)) + 1);
+  finding_.uneven = std::ranges::any_of(iterations_.sections, [&](const Section& section) {
+    return std::ranges::any_of(section.path, [&](AtomId id) {
+      return terms_[id].is(AtomKind::Counter) &&
+             std::ranges::binary_search((terms_[id].operands[1] - terms_[id].operands[0]).atoms(),
+                                        iterations_.counter);
+    });
+  });
+  // SIMD lanes share a thread's stack, so each must do without addressable storage.
+  finding_.vectorisable =
+      !effects_.has_own_memory && std::ranges::none_of(iterations_.sections, [&](const Section& section) {
+        return is_copied(section.base) && !section.access->by_name;
+      });
+  finding_.maths.assign(effects_.maths.begin(), effects_.maths.end());
+  finding_.needs_clang = effects_.needs_clang;
+  finding_.footprint = footprint();
+}
+
+} // namespace acclimate::analysis

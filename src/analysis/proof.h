@@ -1,0 +1,70 @@
+#pragma once
+
+#include "analysis/dependence.h"
+#include "analysis/extents.h"
+#include "analysis/liveness.h"
+#include "analysis/loop_shape.h"
+
+namespace acclimate::analysis {
+
+/// One attempt to prove that a loop's iterations are independent. Its steps throw Refusal.
+class Proof {
+public:
+  /// With `symbolic`, the proof holds for any values of the named constants that its guard admits. Without,
+  /// it holds for their present values.
+  Proof(const Subject& subject, const LoopShape& shape, const LoopEffects& loop, bool symbolic);
+
+  [[nodiscard]] LoopFinding prove(Liveness& liveness);
+
+  /// Whether each iteration writes all that it reads of the variable, under no condition.
+  [[nodiscard]] bool sets_before_reading(VariableId variable);
+
+  /// The named constants that the loop's addresses and paths hold, each as `NAME == value`.
+  [[nodiscard]] std::vector<std::string> constants_as_they_are() const;
+
+  /// Whether the private copies, or the absence of obstacles, follow from which paths can be taken.
+  [[nodiscard]] bool rests_on_paths() const;
+
+private:
+  using Group = std::vector<Section>;
+
+  // proof.cpp
+  void check_header();
+  void avoid_obstacles();
+  void remove_conversions();
+  void group_sections();
+  void check_dependences(Liveness& liveness);
+  void describe_loop();
+  void write_guard();
+  [[nodiscard]] std::vector<Polynomial> surroundings() const;
+
+  // prove_private.cpp
+  void check_scalars(Liveness& liveness);
+  void check_scalar(Liveness& liveness, VariableId variable, const ScalarUse& use);
+  void privatise_memory(Liveness& liveness, const Group& group, const Conflict& conflict);
+  void make_private(VariableId variable, bool used_after);
+
+  // prove_apart.cpp
+  void check_separations();
+  void separate(const Group& first, const Group& second, const Section& write, const Section& other);
+  const Extent& extent_of(const Group& group, const Section& write, const Section& other);
+  [[nodiscard]] bool same_start_is_safe(const Group& first, const Group& second);
+  [[nodiscard]] std::optional<Footprint> footprint();
+  [[nodiscard]] bool is_copied(AtomId base) const;
+
+  const Subject& subject_;
+  Context& context_;
+  Terms& terms_;
+  const LoopShape& shape_;
+  const Effects& effects_;
+  Spelling spelling_;
+  Iterations iterations_;
+  Conditions conditions_;
+  std::optional<Dependences> dependences_;
+  std::vector<Group> groups_; ///< The sections of each base, in order of execution.
+  std::map<AtomId, Extent> extents_;
+  std::set<VariableId> copied_; ///< The variables of which threads have their own copies.
+  LoopFinding finding_;
+};
+
+} // namespace acclimate::analysis

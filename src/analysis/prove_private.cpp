@@ -1,0 +1,134 @@
+#include "analysis/proof.h"
+
+#include "analysis/reductions.h"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+namespace acclimate::analysis {
+namespace {
+
+/// Private copies live on the stacks of threads, which can be as small as 2 MiB.
+constexpr std::int64_t largest_private_bytes = std::int64_t{256} * 1024;
+
+bool is_plain_data(const Program& program, TypeId id) {
+  const Type& type = program.types[id];
+  return type.kind == TypeKind::Array ? is_plain_data(program, type.element)
+                                      : type.kind != TypeKind::Record || type.is_trivial;
+}
+
+Refusal refusal_for(const Subject& subject, const Conflict& conflict, const std::string& remedy) {
+  const bool alone =
+      conflict.write->node == conflict.other->node && conflict.write->call == conflict.other->call;
+  const std::string write = subject.cite(*conflict.write);
+  if (!conflict.certain) {
+    const std::string other = alone ? "" : " and " + subject.cite(*conflict.other);
+    return {Verdict::Unknown,
+            fmt::format("different iterations may reach the same element through {}{}; {}", write, other,
+                        remedy.empty() ? "a proof needs subscripts that are linear in the loop indices"
+                                       : remedy)};
+  }
+  const std::string found =
+      alone ? fmt::format("several iterations write the same element of {}", write)
+            : fmt::format("one iteration writes {} and another {} that element as {}", write,
+                          conflict.other->writes ? "writes" : "reads", subject.cite(*conflict.other));
+  const char* usual = alone ? "accumulate in a local variable, or give each iteration its own element"
+                            : "write to a separate array if the old values are meant";
+  return {Verdict::Serial, fmt::format("{}; {}", found, remedy.empty() ? usual : remedy)};
+}
+
+} // namespace
+
+bool Proof::is_copied(AtomId base) const {
+  return terms_[base].is(AtomKind::Address) && copied_.contains(terms_[base].variable);
+}
+
+void Proof::make_private(VariableId variable, bool used_after) {
+  copied_.insert(variable);
+  if (variable != shape_.index || used_after)
+    finding_.privates.push_back({context_.program.variables[variable].name, used_after});
+  if (!used_after)
+    return;
+  // OpenMP leaves the variable undefined after a loop that runs no iteration.
+  if (!conditions_.require_reached({iterations_.counter}))
+    throw Refusal(
+        Verdict::Unknown,
+        fmt::format(
+            "{} is used after the loop on {}, which may run no iteration; keep its bounds in local variables",
+            subject_.name(variable), subject_.where(subject_.loop)));
+  const Atom& counter = terms_[iterations_.counter];
+  finding_.guard.needs_original =
+      finding_.guard.needs_original || !(counter.operands[1] - counter.operands[0]).constant();
+}
+
+void Proof::check_scalars(Liveness& liveness) {
+  for (const auto& [variable, use] : effects_.scalars)
+    if (use.write != nullptr && !effects_.declared.contains(variable))
+      check_scalar(liveness, variable, use);
+}
+
+void Proof::check_scalar(Liveness& liveness, VariableId variable, const ScalarUse& use) {
+  const std::string name = subject_.name(variable);
+  const auto indirect = std::ranges::find_if(iterations_.sections, [&](const Section& section) {
+    return terms_[section.base].is(AtomKind::Address) && terms_[section.base].variable == variable &&
+           !section.access->by_name;
+  });
+  if (indirect != iterations_.sections.end()) {
+    if (variable != shape_.index)
+      return; // It is judged as memory.
+    if (effects_.named_elsewhere.contains(variable))
+      throw Refusal(Verdict::Unknown, fmt::format("the index is also used as {}; pass it as an argument",
+                                                  subject_.cite(*indirect->access)));
+  }
+  const std::optional<std::string> operation = use.early_read != nullptr && variable != shape_.index
+                                                   ? reduction_of(context_, subject_.loop[3], variable)
+                                                   : std::nullopt;
+  if (use.early_read != nullptr && !operation)
+    throw Refusal(Verdict::Serial,
+                  fmt::format("{} reads {} as an earlier iteration left it ({}); compute it from the index, "
+                              "or use it only as a sum, "
+                              "product, minimum or maximum",
+                              subject_.where(*use.early_read), name, subject_.where(*use.write)));
+  if (!spelling_.can_name(variable))
+    throw Refusal(Verdict::Serial, fmt::format("all iterations share {} ({}); make it a plain local variable",
+                                               name, subject_.where(*use.write)));
+  if (operation) {
+    const Variable& accumulator = context_.program.variables[variable];
+    const Type& type = context_.program.types[accumulator.type];
+    finding_.reductions.push_back(
+        {accumulator.name, *operation, type.kind == TypeKind::Real ? static_cast<int>(type.size) : 0});
+    copied_.insert(variable);
+    return;
+  }
+  const bool used_after = liveness.is_read_after(subject_.function_id, subject_.loop, variable);
+  if (used_after && !effects_.always_set.contains(variable))
+    throw Refusal(Verdict::Serial, fmt::format("only some iterations set {} ({}), and the last such value "
+                                               "may be used after the loop; declare it "
+                                               "inside the loop, or set it in every iteration",
+                                               name, subject_.where(*use.write)));
+  make_private(variable, used_after);
+}
+
+/// Iterations conflict in this group. That is harmless if it is scratch space that each can have a copy of.
+void Proof::privatise_memory(Liveness& liveness, const Group& group, const Conflict& conflict) {
+  const Atom& base = terms_[group.front().base];
+  if (!base.is(AtomKind::Address) || std::ranges::all_of(group, &Section::writes))
+    throw refusal_for(subject_, conflict, "");
+  if (dependences_->find_early_read(group) != nullptr)
+    throw refusal_for(subject_, conflict, "");
+  const Variable& variable = context_.program.variables[base.variable];
+  const std::int64_t size = context_.program.types[variable.type].size;
+  const bool copyable = !effects_.named_elsewhere.contains(base.variable) &&
+                        spelling_.can_name(base.variable) && size > 0 && size <= largest_private_bytes &&
+                        is_plain_data(context_.program, variable.type);
+  if (!copyable || liveness.is_read_after(subject_.function_id, subject_.loop, base.variable))
+    throw refusal_for(subject_, conflict,
+                      fmt::format("{} is only scratch space, so declare it inside the loop and pass it to "
+                                  "the functions that use it",
+                                  subject_.name(base.variable)));
+  finding_.guard.needs_original = finding_.guard.needs_original || !conditions_.all().empty();
+  make_private(base.variable, false);
+}
+
+} // namespace acclimate::analysis
