@@ -1,0 +1,1 @@
+acclimate_layer(targets USES model transform)

@@ -1,0 +1,215 @@
+#include "targets/multicore/directives.h"
+
+#include "transform/guard_text.h"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+namespace acclimate::targets {
+namespace {
+
+using transform::append;
+using transform::Layout;
+using transform::Lines;
+
+std::string scan_directive(const std::string& name) {
+  return fmt::format("#pragma omp parallel for reduction(min: {0}_begin) reduction(max: {0}_end)", name);
+}
+
+std::vector<std::string> clauses_of(const Region& region, const LoopFinding& finding) {
+  std::map<std::string, std::vector<std::string>> lists;
+  for (const PrivateObject& object : region.privates)
+    lists[object.used_after ? "lastprivate(" : "private("].push_back(object.name);
+  for (const Reduction& reduction : region.reductions)
+    lists[fmt::format("reduction({}: ", reduction.operation)].push_back(reduction.name);
+  std::vector<std::string> clauses;
+  clauses.reserve(lists.size());
+  for (const auto& [opening, names] : lists)
+    clauses.push_back(fmt::format("{}{})", opening, fmt::join(names, ", ")));
+  if (finding.uneven && uses_threads(region))
+    clauses.emplace_back("schedule(static, 1)");
+  return clauses;
+}
+
+/// A guard that an enclosing region has evaluated: into `flag`, or, if that is empty, as a test around it.
+struct Evaluated {
+  const Guard* guard = nullptr;
+  std::string flag;
+};
+
+class Printer {
+public:
+  Printer(const Program& program, const Findings& findings) : program_(program), findings_(findings) {}
+
+  std::map<FileId, Guard> guards_by_file;
+
+  void print(const Region& region, const Evaluated& outer, std::vector<Edit>& edits) {
+    const Loop& loop = program_.loops[region.loop];
+    const Layout layout(program_.files[loop.range.file], loop);
+    const Guard& guard = region.guard;
+    Evaluated evaluated = outer;
+    if (guard.empty() || (outer.guard != nullptr && transform::guard_implies(*outer.guard, guard))) {
+      edits.push_back(layout.before(directive(region, guard.empty() ? "" : outer.flag, layout)));
+    } else {
+      note_macros(loop.range.file, guard);
+      if (guard.needs_original) {
+        print_both_versions(region, layout, edits);
+        return;
+      }
+      evaluated = print_guarded(region, layout, edits);
+    }
+    for (const Region& child : region.children)
+      print(child, evaluated, edits);
+    if (evaluated.guard == &guard && !loop.admits_declaration)
+      edits.push_back(layout.after({"}"}));
+  }
+
+private:
+  void note_macros(FileId file, const Guard& guard) {
+    Guard& all = guards_by_file[file];
+    all.separations.insert(all.separations.end(), guard.separations.begin(), guard.separations.end());
+    all.scans.insert(all.scans.end(), guard.scans.begin(), guard.scans.end());
+  }
+
+  /// The words of a directive that the user has made macros of. Compilers expand them there.
+  [[nodiscard]] std::vector<std::string> clashes(const std::string& text) const {
+    std::vector<std::string> found;
+    for (const std::string word :
+         {"parallel", "simd", "private", "lastprivate", "reduction", "min", "max", "schedule", "static"})
+      if (text.find(word) != std::string::npos &&
+          std::ranges::any_of(program_.units, [&](const Unit& unit) { return unit.macros.contains(word); }))
+        found.push_back(word);
+    return found;
+  }
+
+  [[nodiscard]] Lines directive(const Region& region, const std::string& condition,
+                                const Layout& layout) const {
+    std::vector<std::string> clauses = clauses_of(region, findings_[region.loop]);
+    if (!condition.empty())
+      clauses.push_back(fmt::format("if({})", condition));
+    Lines lines{fmt::format("#pragma omp{}{}", uses_threads(region) ? " parallel for" : "",
+                            uses_simd(region) ? " simd" : "")};
+    for (const std::string& clause : clauses)
+      if (lines.back().size() + clause.size() + 3 <= layout.room()) {
+        lines.back() += " " + clause;
+      } else {
+        lines.back() += " \\";
+        lines.push_back(layout.step() + clause);
+      }
+    for (const std::string& word : clashes(fmt::format("{}", fmt::join(lines, " ")))) {
+      lines.insert(lines.begin(), {fmt::format("#pragma push_macro(\"{}\")", word), "#undef " + word});
+      lines.push_back(fmt::format("#pragma pop_macro(\"{}\")", word));
+    }
+    if (findings_[region.loop].needs_clang) {
+      lines.insert(lines.begin(), "#ifdef __clang__ /* Proven only for the code that Clang sees. */");
+      lines.emplace_back("#endif");
+    }
+    return lines;
+  }
+
+  [[nodiscard]] bool fits_a_line(const Guard& guard, const Layout& layout) const {
+    const std::string expression = transform::guard_expression(guard);
+    return guard.scans.empty() && expression.size() + 12 <= layout.room() && clashes(expression).empty();
+  }
+
+  /// Flags are named by line; loops that share one are told apart by column.
+  std::string new_flag(const Loop& loop) {
+    std::string flag = fmt::format("acclimate_safe_{}", loop.range.line);
+    if (!flags_.emplace(loop.range.file, flag).second)
+      flag += "_" + std::to_string(loop.range.begin -
+                                   program_.files[loop.range.file].line_start(loop.range.begin) + 1);
+    return flag;
+  }
+
+  [[nodiscard]] Lines evaluation(const Guard& guard, const std::string& flag, const Layout& layout) const {
+    Lines lines{"/* Iterations are independent if this holds; otherwise they run in order. */"};
+    const bool shares_scans = clashes(scan_directive("")).empty();
+    append(lines, transform::guard_statements(
+                      guard, flag, layout,
+                      shares_scans ? scan_directive : +[](const std::string&) { return std::string(); }));
+    return lines;
+  }
+
+  /// A failed `if` clause runs the loop in order, on one thread and one lane.
+  Evaluated print_guarded(const Region& region, const Layout& layout, std::vector<Edit>& edits) {
+    const Loop& loop = program_.loops[region.loop];
+    if (fits_a_line(region.guard, layout) && region.children.empty()) {
+      edits.push_back(layout.before(directive(region, transform::guard_expression(region.guard), layout)));
+      return {};
+    }
+    const std::string flag = new_flag(loop);
+    Lines lines = loop.admits_declaration ? Lines{} : Lines{"{"};
+    append(lines, evaluation(region.guard, flag, layout));
+    append(lines, directive(region, flag, layout));
+    edits.push_back(layout.before(lines));
+    return {&region.guard, flag};
+  }
+
+  void print_both_versions(const Region& region, const Layout& layout, std::vector<Edit>& edits) {
+    const Loop& loop = program_.loops[region.loop];
+    const auto within = std::ranges::stable_partition(edits, [&](const Edit& edit) {
+      return edit.file != program_.files[loop.range.file].path || edit.offset <= loop.range.begin ||
+             edit.offset >= loop.range.end;
+    });
+    const std::vector<Edit> in_original(within.begin(), within.end());
+    edits.erase(within.begin(), within.end());
+    std::vector<Edit> in_moved = in_original;
+    for (const Region& child : region.children)
+      print(child, {&region.guard}, in_moved);
+
+    Lines lines;
+    std::string test = transform::guard_expression(region.guard);
+    if (!fits_a_line(region.guard, layout)) {
+      test = new_flag(loop);
+      lines = evaluation(region.guard, test, layout);
+    }
+    const int depth = loop.admits_declaration ? 1 : 2;
+    lines.push_back(fmt::format("if ({}) {{", test));
+    append(lines, directive(region, "", layout), layout.step());
+    append(lines, {layout.step() + layout.copy(in_moved, depth), "} else {",
+                   layout.step() + layout.copy(in_original, depth), "}"});
+    if (!loop.admits_declaration) {
+      Lines braced{"{"};
+      append(braced, lines, layout.step());
+      braced.emplace_back("}");
+      lines = std::move(braced);
+    }
+    edits.push_back(layout.instead(lines));
+  }
+
+  const Program& program_;
+  const Findings& findings_;
+  std::set<std::pair<FileId, std::string>> flags_;
+};
+
+} // namespace
+
+bool uses_threads(const Region& region) {
+  return region.parameters.at("mapping").starts_with("threads");
+}
+
+bool uses_simd(const Region& region) {
+  return region.parameters.at("mapping").ends_with("simd");
+}
+
+std::vector<Edit> openmp_edits(const Program& program, const Findings& findings, const Plan& plan,
+                               std::vector<Edit> others) {
+  Printer printer(program, findings);
+  for (const Region& region : plan.regions)
+    printer.print(region, {}, others);
+  std::vector<Edit> edits;
+  for (const auto& [id, guards] : printer.guards_by_file) {
+    const SourceFile& file = program.files[id];
+    const std::size_t offset = transform::after_includes(file);
+    Lines macros = transform::guard_macros(guards);
+    if (macros.empty())
+      continue;
+    macros.insert(offset == file.line_start(0) ? macros.end() : macros.begin(), "");
+    edits.push_back(transform::insert_lines(file, offset, macros));
+  }
+  edits.insert(edits.end(), others.begin(), others.end());
+  return edits;
+}
+
+} // namespace acclimate::targets

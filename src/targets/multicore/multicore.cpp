@@ -1,0 +1,97 @@
+#include "targets/multicore/multicore.h"
+
+#include "targets/multicore/directives.h"
+#include "targets/multicore/vector_maths.h"
+#include "transform/dormant.h"
+#include "transform/regions.h"
+
+#include <algorithm>
+
+namespace acclimate::targets {
+namespace {
+
+bool reorders_reals(const std::vector<Reduction>& reductions) {
+  return std::ranges::any_of(reductions, [](const Reduction& reduction) { return reduction.real_bytes > 0; });
+}
+
+bool can_move(const LoopFinding& finding, const GeneOptions& options) {
+  return finding.safe() && !(options.exact && reorders_reals(finding.reductions));
+}
+
+void for_each_region(const std::vector<Region>& regions, const std::function<void(const Region&)>& visit) {
+  for (const Region& region : regions) {
+    visit(region);
+    for_each_region(region.children, visit);
+  }
+}
+
+} // namespace
+
+std::vector<Gene> Multicore::genes(const Program& program, const Findings& findings,
+                                   const GeneOptions& options) const {
+  std::vector<Gene> genes;
+  for (LoopId id = 0; id < std::ssize(program.loops); ++id) {
+    const Loop& loop = program.loops[id];
+    const LoopFinding& finding = findings[id];
+    if (!can_move(finding, options))
+      continue;
+    const bool simd =
+        loop.innermost && finding.vectorisable && !(options.exact && !vector_maths(finding).empty());
+    bool has_safe_outer = false;
+    for (LoopId outer = loop.parent; outer != no_id; outer = program.loops[outer].parent)
+      has_safe_outer = has_safe_outer || can_move(findings[outer], options);
+    if (!simd || options.one_bit)
+      genes.push_back({id, {"serial", simd ? "threads+simd" : "threads"}, 1});
+    else
+      genes.push_back({id, {"serial", "threads", "simd", "threads+simd"}, has_safe_outer ? 2U : 3U});
+  }
+  return genes;
+}
+
+Plan Multicore::plan(const Program& program, const Findings& findings, const std::vector<Gene>& genes,
+                     const Genome& genome) const {
+  std::map<LoopId, std::string> chosen;
+  for (std::size_t at = 0; at < genes.size(); ++at)
+    if (genome[at] != 0)
+      chosen[genes[at].loop] = genes[at].values[genome[at]];
+  return transform::nest_regions(
+      program, findings, [&](LoopId loop, const Region* enclosing) -> std::optional<transform::Parameters> {
+        const auto choice = chosen.find(loop);
+        // Threads within threads would only add overhead.
+        if (choice == chosen.end() ||
+            (enclosing != nullptr && (choice->second == "threads" || uses_simd(*enclosing))))
+          return std::nullopt;
+        return transform::Parameters{{"mapping", enclosing != nullptr ? "simd" : choice->second}};
+      });
+}
+
+Plan Multicore::plan_everything(const Program& program, const Findings& findings,
+                                const GeneOptions& options) const {
+  return transform::nest_regions(program, findings, [&](LoopId loop, const Region* enclosing) {
+    return enclosing == nullptr && can_move(findings[loop], options)
+               ? std::optional(transform::Parameters{{"mapping", "threads"}})
+               : std::nullopt;
+  });
+}
+
+Rewrite Multicore::emit(const Program& program, const Findings& findings, const Plan& plan) const {
+  if (plan.regions.empty())
+    return {};
+  Rewrite rewrite{.cflags = {"-fopenmp"}};
+  std::vector<LoopId> in_lanes;
+  for_each_region(plan.regions, [&](const Region& region) {
+    rewrite.needs_clang = rewrite.needs_clang || findings[region.loop].needs_clang;
+    rewrite.changes_rounding = rewrite.changes_rounding || reorders_reals(region.reductions);
+    if (uses_simd(region))
+      in_lanes.push_back(region.loop);
+  });
+  const bool by_clang = rewrite.needs_clang || std::ranges::any_of(program.units, &Unit::by_clang);
+  // Clang warns of each SIMD loop that it leaves scalar, which would fail a build that has -Werror.
+  if (by_clang && !in_lanes.empty())
+    rewrite.cflags.emplace_back("-Wno-pass-failed");
+  rewrite.edits = openmp_edits(program, findings, plan, transform::keep_dormant(program));
+  add_vector_maths(program, findings, in_lanes, by_clang, rewrite);
+  return rewrite;
+}
+
+} // namespace acclimate::targets

@@ -1,0 +1,1 @@
+acclimate_layer(transform USES model)

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "model/edit.h"
+#include "model/program.h"
+
+namespace acclimate::transform {
+
+/// Edits that keep off what the user's build leaves off, once OpenMP is turned on: directives that it
+/// ignores, and code under `_OPENMP`. Nothing has checked either.
+[[nodiscard]] std::vector<Edit> keep_dormant(const Program& program);
+
+} // namespace acclimate::transform

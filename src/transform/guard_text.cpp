@@ -1,0 +1,143 @@
+#include "transform/guard_text.h"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+namespace acclimate::transform {
+namespace {
+
+std::string macro_of(const Separation& separation) {
+  return separation.same_start_passes ? "ACCLIMATE_SAME_OR_APART" : "ACCLIMATE_APART";
+}
+
+/// A long check takes a line for each span, and then for each of their ends.
+Lines check_of(const Separation& separation, std::size_t room) {
+  const auto spelled = [](const Span& span) {
+    return fmt::format("{}, {}, {}", span.pointer, span.begin, span.end);
+  };
+  const std::string head = macro_of(separation) + "(";
+  if (const std::string line =
+          fmt::format("{}{}, {})", head, spelled(separation.first), spelled(separation.second));
+      line.size() <= room)
+    return {line};
+  Lines lines{head};
+  for (const Span* span : {&separation.first, &separation.second}) {
+    const char* closer = span == &separation.first ? "," : ")";
+    if (spelled(*span).size() + 4 <= room)
+      lines.push_back("  " + spelled(*span) + closer);
+    else
+      append(lines, {fmt::format("{}, {},", span->pointer, span->begin), span->end + closer}, "  ");
+  }
+  return lines;
+}
+
+/// The terms joined by `&&`: short conditions share lines, and each separation starts its own.
+Lines conjunction(const std::vector<std::string>& conditions, const std::vector<Separation>& separations,
+                  std::size_t room) {
+  Lines lines;
+  for (const std::string& condition : conditions)
+    if (!lines.empty() && lines.back().size() + condition.size() + 4 <= room)
+      lines.back() += " " + condition + " &&";
+    else
+      lines.push_back(condition + " &&");
+  for (const Separation& separation : separations) {
+    append(lines, check_of(separation, room));
+    lines.back() += " &&";
+  }
+  if (lines.empty())
+    return {"1"};
+  lines.back().resize(lines.back().size() - 3);
+  return lines;
+}
+
+std::vector<std::string> plain_terms(const Guard& guard) {
+  std::vector<std::string> terms = guard.constants;
+  terms.insert(terms.end(), guard.conditions.begin(), guard.conditions.end());
+  return terms;
+}
+
+Lines assignment(const std::string& target, const Lines& value, const Layout& layout) {
+  Lines lines{target + " ="};
+  if (value.size() == 1 && target.size() + value.front().size() + 4 <= layout.room())
+    lines.back() += " " + value.front();
+  else
+    append(lines, value, layout.step());
+  lines.back() += ";";
+  return lines;
+}
+
+Lines scan_statements(const Scan& scan, const std::string& directive, const Layout& layout) {
+  Lines lines{fmt::format("long {0}_begin = 1L << 44, {0}_end = -(1L << 44);", scan.name)};
+  if (!directive.empty() && scan.steps.front().starts_with("for"))
+    lines.push_back(directive);
+  std::string depth;
+  for (const std::string& step : scan.steps) {
+    lines.push_back(depth + step);
+    depth += layout.step();
+  }
+  lines.back() += " {";
+  append(lines,
+         {fmt::format("const long acclimate_begin = {}, acclimate_end = {};", scan.begin, scan.end),
+          fmt::format("if (acclimate_begin < {0}_begin) {0}_begin = acclimate_begin;", scan.name),
+          fmt::format("if (acclimate_end > {0}_end) {0}_end = acclimate_end;", scan.name)},
+         depth);
+  lines.push_back(depth.substr(layout.step().size()) + "}");
+  return lines;
+}
+
+} // namespace
+
+Lines guard_macros(const Guard& guard) {
+  std::vector<Separation> all = guard.separations;
+  for (const Scan& scan : guard.scans)
+    all.insert(all.end(), scan.separations.begin(), scan.separations.end());
+  if (all.empty())
+    return {};
+  Lines lines{"/* Whether the elements a[a0] to a[a1 - 1] share no memory with b[b0] to b[b1 - 1]. */",
+              "#define ACCLIMATE_AT(a, i) ((long)(a) + (long)(i) * (long)sizeof *(a))",
+              "#define ACCLIMATE_APART(a, a0, a1, b, b0, b1) \\",
+              "  (ACCLIMATE_AT(a, a1) <= ACCLIMATE_AT(b, b0) || ACCLIMATE_AT(b, b1) <= ACCLIMATE_AT(a, a0))"};
+  if (std::ranges::any_of(all, &Separation::same_start_passes))
+    append(lines, {"#define ACCLIMATE_SAME_OR_APART(a, a0, a1, b, b0, b1) \\",
+                   "  (ACCLIMATE_AT(a, 0) == ACCLIMATE_AT(b, 0) || ACCLIMATE_APART(a, a0, a1, b, b0, b1))"});
+  return lines;
+}
+
+std::string guard_expression(const Guard& guard) {
+  return fmt::format("{}",
+                     fmt::join(conjunction(plain_terms(guard), guard.separations, std::string::npos), " "));
+}
+
+Lines guard_statements(const Guard& guard, const std::string& flag, const Layout& layout,
+                       std::string (*scan_directive)(const std::string&)) {
+  const std::size_t room = layout.room() - layout.step().size();
+  Lines lines = assignment((guard.scans.empty() ? "const int " : "int ") + flag,
+                           conjunction(plain_terms(guard), guard.separations, room), layout);
+  // Each scan nests in the one before, whose extent its checks may use.
+  std::string depth;
+  for (const Scan& scan : guard.scans) {
+    lines.push_back(fmt::format("{}if ({}) {{", depth, flag));
+    depth += layout.step();
+    append(lines, scan_statements(scan, scan_directive(scan.name), layout), depth);
+    if (!scan.separations.empty())
+      append(lines, assignment(flag, conjunction({}, scan.separations, room), layout), depth);
+  }
+  while (!depth.empty()) {
+    depth.resize(depth.size() - layout.step().size());
+    lines.push_back(depth + "}");
+  }
+  return lines;
+}
+
+bool guard_implies(const Guard& outer, const Guard& inner) {
+  return inner.only_separates && std::ranges::all_of(inner.separations, [&](const Separation& needed) {
+           return std::ranges::any_of(outer.separations, [&](const Separation& known) {
+             return std::minmax(known.first.pointer, known.second.pointer) ==
+                        std::minmax(needed.first.pointer, needed.second.pointer) &&
+                    (needed.same_start_passes || !known.same_start_passes);
+           });
+         });
+}
+
+} // namespace acclimate::transform

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "model/guard.h"
+#include "transform/layout.h"
+
+namespace acclimate::transform {
+
+/// The macros that the guard's text uses, to go at file scope.
+[[nodiscard]] Lines guard_macros(const Guard& guard);
+
+/// The guard without its scans, as one expression.
+[[nodiscard]] std::string guard_expression(const Guard& guard);
+
+/// Statements that declare the `int` named `flag` and set it to whether the guard passes. `scan_directive`
+/// gives the line, if any, that shares out a scan whose name it is passed.
+[[nodiscard]] Lines guard_statements(const Guard& guard, const std::string& flag, const Layout& layout,
+                                     std::string (*scan_directive)(const std::string& name));
+
+/// Whether passing `outer` on entry to an enclosing loop makes `inner` needless.
+[[nodiscard]] bool guard_implies(const Guard& outer, const Guard& inner);
+
+} // namespace acclimate::transform
