@@ -1,0 +1,105 @@
+#include "report/tune_result.h"
+
+#include "report/result_folder.h"
+
+#include <nlohmann/json.hpp>
+
+#include <array>
+
+namespace acclimate::report {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+Json loops_json(const std::vector<tuning::LoopSummary>& loops, bool moved) {
+  static constexpr std::array coverages{"output", "arrays", "enclosing loop", "none"};
+  Json list = Json::array();
+  for (const tuning::LoopSummary& loop : loops) {
+    Json entry{{"file", loop.file},
+               {"line", loop.line},
+               {"function", loop.function},
+               {"share", loop.share},
+               {"entries", loop.entries},
+               {"trips", loop.trips},
+               {moved ? "how" : "reason", loop.detail}};
+    if (moved)
+      entry["checked_by"] = coverages.at(static_cast<std::size_t>(loop.coverage));
+    list.push_back(std::move(entry));
+  }
+  return list;
+}
+
+Json allowances_json(const std::vector<trial::Allowance>& allowances) {
+  static constexpr std::array causes{"clock", "build date", "pattern", "rounding"};
+  Json list = Json::array();
+  for (const trial::Allowance& allowance : allowances) {
+    Json entry{{"cause", causes.at(static_cast<std::size_t>(allowance.cause))},
+               {"where", allowance.where},
+               {"what", allowance.what}};
+    if (allowance.cause == trial::Allowance::Cause::Rounding)
+      entry["within"] = allowance.within;
+    list.push_back(std::move(entry));
+  }
+  return list;
+}
+
+Json times_json(const tuning::Times& times, bool by_metric) {
+  Json json{{"evidence", "measured"},
+            {"by", by_metric ? "metric" : "time"},
+            {"rounds", times.rounds},
+            {"own_build", times.own}};
+  if (times.native)
+    json["native"] = *times.native;
+  if (times.variant)
+    json["variant"] = *times.variant;
+  return json;
+}
+
+Json details_json(const project::Settings& settings, const tuning::Result& result) {
+  Json rejected = Json::array();
+  for (const tuning::Rejection& rejection : result.rejections)
+    rejected.push_back({{"variant", rejection.variant}, {"reason", rejection.reason}});
+  Json details{{"seconds", times_json(result.times, !settings.metric.empty())},
+               {"search",
+                {{"strategy", settings.search},
+                 {"seed", settings.seed},
+                 {"seconds", result.seconds},
+                 {"resumed_runs", result.resumed_runs}}},
+               {"moved", loops_json(result.moved, true)},
+               {"left_serial", loops_json(result.left_serial, false)},
+               {"compared", result.compared},
+               {"ignored", allowances_json(result.allowances)},
+               {"rejected", std::move(rejected)},
+               {"confirmed", result.confirmed_at_full_size},
+               {"notes", result.notes}};
+  if (!result.won())
+    details["reason"] = result.stays_because;
+  else if (!result.inaccuracy.empty())
+    details["closer_to_widened_sums"] = result.inaccuracy;
+  return details;
+}
+
+} // namespace
+
+std::string write_tuned(const project::Project& project, const tuning::Result& result) {
+  const tuning::Times& times = result.times;
+  const bool with_flags =
+      times.native && (result.won() ? *times.native < times.own : !result.rewrite.cflags.empty());
+  Result folder{.rewrite = result.rewrite, .trials = result.trials, .build = &result.build};
+  folder.candidates.push_back({.speedup = 1.0,
+                               .speedup_vs_own_build = with_flags ? times.own / *times.native : 1.0,
+                               .evidence = "measured",
+                               .verified = true});
+  if (times.variant)
+    folder.candidates.push_back({.target = result.target,
+                                 .speedup = times.baseline() / *times.variant,
+                                 .speedup_vs_own_build = times.own / *times.variant,
+                                 .evidence = "measured",
+                                 .verified = result.variant_verified});
+  folder.selected = result.won() ? folder.candidates.back() : folder.candidates.front();
+  const Json details = details_json(project.settings(), result);
+  folder.details = &details;
+  return write_result_folder(project, folder);
+}
+
+} // namespace acclimate::report

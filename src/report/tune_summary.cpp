@@ -1,0 +1,193 @@
+#include "report/tune_summary.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <array>
+
+namespace acclimate::report {
+namespace {
+
+using tuning::Coverage;
+using tuning::LoopSummary;
+using Cause = trial::Allowance::Cause;
+
+/// A heading and its items, or nothing if there are none.
+std::string section(std::string_view heading, const Words& items) {
+  std::string text = items.empty() ? "" : fmt::format("\n{}\n", heading);
+  for (const std::string& item : items)
+    text += "  " + replace_all(item, "\n", "\n    ") + "\n";
+  return text;
+}
+
+std::string place(const LoopSummary& loop) {
+  return fmt::format("{}:{} in {}", loop.file, loop.line, loop.function) +
+         (loop.share > 0 ? fmt::format(" ({:.0f}% of the time)", 100 * loop.share) : "");
+}
+
+std::string headline(const tuning::Result& result) {
+  const tuning::Times& times = result.times;
+  if (!result.won()) {
+    const bool flags_gain = times.native && !result.rewrite.cflags.empty();
+    return fmt::format("The original stays: {}.\n", result.stays_because) +
+           (flags_gain
+                ? fmt::format(
+                      "The flags {} alone make it {:.2f}x as fast (measured), so the result adds them.\n",
+                      shell_join(result.rewrite.cflags), times.own / *times.native)
+                : "");
+  }
+  return fmt::format("Your program now runs {:.2f}x as fast (measured), {}.\n",
+                     times.baseline() / times.variant.value_or(times.own),
+                     result.variant_verified ? "and its results are verified"
+                                             : "but its results are NOT verified");
+}
+
+std::string speed(const project::Settings& settings, const tuning::Result& result) {
+  const tuning::Times& times = result.times;
+  const auto row = [&](const std::string& name, double seconds, bool is_baseline) {
+    const std::string time = settings.metric.empty() ? fmt::format("{:9.3f} s", seconds) : "";
+    const std::string ratio =
+        is_baseline && times.variant ? fmt::format("   speed-up {:.2f}x", seconds / *times.variant) : "";
+    return fmt::format("{:<24}{}{}", name, time, ratio);
+  };
+  Words rows{row("your own build", times.own, true)};
+  if (times.native)
+    rows.push_back(row("with " + shell_join(result.native_flags), *times.native, true));
+  if (times.variant && settings.metric.empty())
+    rows.push_back(row(result.won() ? "tuned" : "best variant", *times.variant, false));
+  if (!settings.metric.empty() && !times.variant)
+    return {};
+  return section(fmt::format("Speed (measured{}{})", settings.metric.empty() ? "" : " by --metric",
+                             times.rounds > 0
+                                 ? fmt::format(", medians from {} rounds of fresh runs", times.rounds)
+                                 : ""),
+                 rows);
+}
+
+Words changes(const tuning::Result& result) {
+  Words items;
+  for (const LoopSummary& loop : result.moved)
+    items.push_back(place(loop) + ": " +
+                    replace_all(replace_all(loop.detail, "+", " and "), "simd", "vector instructions"));
+  Words flags = result.rewrite.cflags;
+  append(flags, result.rewrite.libs);
+  if (!items.empty())
+    items.push_back("flags added: " + shell_join(flags));
+  for (const auto& [name, value] : result.rewrite.environment)
+    items.push_back(fmt::format("run it with {}={}", name, value));
+  return items;
+}
+
+std::string what_was_compared(const project::Settings& settings, const tuning::Result& result) {
+  constexpr std::size_t most_names = 6;
+  if (!settings.check.empty())
+    return fmt::format("Your own test passed: {}", settings.check);
+  Words names{"exit status"};
+  append(names, result.compared);
+  if (const std::size_t count = names.size(); count > most_names) {
+    names.resize(most_names);
+    names.push_back(fmt::format("{} more files", count - most_names));
+  }
+  return fmt::format(
+      "Compared with the original's on {}: {}. {}",
+      settings.cases.size() == 1 ? "your test case" : fmt::format("{} test cases", settings.cases.size()),
+      fmt::join(names, ", "),
+      settings.exact ? "All must match exactly."
+                     : fmt::format("Reals may differ by --rtol {:g}, --atol {:g} or their last digit.",
+                                   settings.rtol, settings.atol));
+}
+
+Words checks(const project::Settings& settings, const tuning::Result& result) {
+  if (!result.won())
+    return {};
+  Words items{"Each moved loop is proven safe from the source.", what_was_compared(settings, result)};
+  if (!result.inaccuracy.empty())
+    items.push_back(fmt::format("The original is the less accurate: its sums lose digits, and the tuned "
+                                "program is closer to a run with "
+                                "widened sums. In {}. --exact keeps the original's value.",
+                                result.inaccuracy));
+  for (const LoopSummary& loop : result.moved) {
+    const std::string blind = fmt::format("The check is blind to the loop at {}:{}", loop.file, loop.line);
+    if (loop.coverage == Coverage::Arrays)
+      items.push_back(blind + ", so the arrays that it writes were compared instead. They agree.");
+    if (loop.coverage == Coverage::None)
+      items.push_back(
+          blind +
+          ", or could not be tried on it, and its arrays could not be compared: it is not verified. Make the "
+          "program print or write its results.");
+  }
+  if (std::ranges::count(result.moved, Coverage::Output, &LoopSummary::coverage) > 0)
+    items.push_back(fmt::format("Skipping any {}moved loop makes the check fail, so it does see them.",
+                                std::ranges::any_of(result.moved,
+                                                    [](const LoopSummary& loop) {
+                                                      return loop.coverage == Coverage::Arrays ||
+                                                             loop.coverage == Coverage::None;
+                                                    })
+                                    ? "other "
+                                    : ""));
+  if (result.confirmed_at_full_size)
+    items.push_back("Confirmed at full size: " + settings.confirm);
+  return items;
+}
+
+Words allowances(const tuning::Result& result) {
+  constexpr std::size_t most_items = 30;
+  static constexpr std::array causes{"timing", "build date", "by your pattern"};
+  Words items;
+  for (const trial::Allowance& allowance : result.allowances) {
+    if (items.size() == most_items) {
+      items.push_back(
+          fmt::format("and {} more, all listed in result.json", result.allowances.size() - most_items));
+      break;
+    }
+    const std::string cause = allowance.cause == Cause::Rounding
+                                  ? fmt::format("rounding noise, within {:.1e}", allowance.within)
+                                  : causes.at(static_cast<std::size_t>(allowance.cause));
+    items.push_back(fmt::format("{}: {} ({})", allowance.where, allowance.what, cause));
+  }
+  return items;
+}
+
+Words rejections(const tuning::Result& result) {
+  constexpr std::size_t most_items = 3;
+  Words items;
+  for (const tuning::Rejection& rejection : result.rejections)
+    if (!rejection.only_slow && items.size() < most_items)
+      items.push_back(fmt::format("{}: it {}", rejection.variant, rejection.reason));
+  return items;
+}
+
+Words next_steps(const tuning::Result& result, const std::string& folder) {
+  if (result.rewrite.edits.empty() && result.rewrite.cflags.empty())
+    return {};
+  Words items{fmt::format("try it:    {}", shell_quote((fs::path(folder) / "run").string()))};
+  if (result.won())
+    items.push_back(
+        fmt::format("read it:   less {}", shell_quote((fs::path(folder) / "changes.patch").string())));
+  items.push_back(fmt::format("keep it:   acclimate apply {}", shell_quote(folder)));
+  return items;
+}
+
+} // namespace
+
+std::string tune_summary(const project::Settings& settings, const tuning::Result& result,
+                         const std::string& folder) {
+  Words serial;
+  for (const LoopSummary& loop : result.left_serial)
+    serial.push_back(place(loop) + ": " + loop.detail);
+  return headline(result) + speed(settings, result) + section("What changed", changes(result)) +
+         section("How it was checked", checks(settings, result)) +
+         section("Output ignored, or compared more loosely (in brackets)", allowances(result)) +
+         section("Hot loops left serial", serial) + section("Variants rejected", rejections(result)) +
+         section("Notes", result.notes) +
+         fmt::format("\nTried {} variant{} in {:.0f} s{}. The result is in {}.\n", result.trials,
+                     result.trials == 1 ? "" : "s", result.seconds,
+                     result.resumed_runs > 0
+                         ? fmt::format(", resuming with {} stored runs", result.resumed_runs)
+                         : "",
+                     folder) +
+         section("Next", next_steps(result, folder));
+}
+
+} // namespace acclimate::report

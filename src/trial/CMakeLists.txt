@@ -1,0 +1,1 @@
+acclimate_layer(trial USES support model store project)

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <chrono>
+#include <stdexcept>
+
+namespace acclimate::trial {
+
+/// A build or a run was cut short, or not started, because the budget is spent.
+struct OutOfTime : std::runtime_error {
+  OutOfTime() : std::runtime_error("the budget is spent") {}
+};
+
+/// The time that the whole command may take, counted from construction.
+class Budget {
+public:
+  explicit Budget(double seconds) : total_(seconds) {}
+
+  [[nodiscard]] double total() const { return total_; }
+  [[nodiscard]] double spent() const {
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
+  }
+  [[nodiscard]] double left() const { return total_ - spent(); }
+
+  /// What builds and runs may still use.
+  [[nodiscard]] double available() const { return left() - reserved_; }
+
+  /// Holds time back for later steps. A negative amount lends time beyond the budget.
+  void reserve(double seconds) { reserved_ = seconds; }
+
+private:
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  double total_;
+  double reserved_ = 0;
+};
+
+} // namespace acclimate::trial

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+namespace acclimate::trial {
+
+/// A hash of what makes times comparable: the host, its processor, the cores in reach, and the variables that
+/// steer OpenMP and the loader.
+[[nodiscard]] std::string machine_fingerprint();
+
+/// The cores that this process may run on.
+[[nodiscard]] int visible_cores();
+
+/// The cores that a container's quota pays for, if fewer than are visible. OpenMP does not notice such a
+/// quota.
+[[nodiscard]] std::optional<int> core_quota();
+
+} // namespace acclimate::trial

@@ -1,0 +1,95 @@
+#include "trial/reference.h"
+
+#include "support/text.h"
+
+namespace acclimate::trial {
+
+Reference::Reference(const Outputs& outputs, const Tolerance& tolerance,
+                     const std::map<std::string, int>& real_files)
+    : real_files_(real_files) {
+  for (const auto& [name, bytes] : outputs) {
+    if (const auto declared = real_files.find(name); declared != real_files.end())
+      expectations_[name] = expect_reals(name, bytes, declared->second, tolerance);
+    else
+      expectations_[name] =
+          is_binary(bytes) ? expect_bytes(name, bytes) : expect_text(name, bytes, tolerance);
+  }
+}
+
+Reference::Reference(const Reference& other) : real_files_(other.real_files_), accurate_(other.accurate_) {
+  for (const auto& [name, expectation] : other.expectations_)
+    expectations_[name] = expectation->clone();
+}
+
+Difference Reference::compare_names(const Outputs& found) const {
+  for (const auto& [name, expectation] : expectations_)
+    if (!found.contains(name))
+      return name + " was not written";
+  for (const auto& [name, bytes] : found)
+    if (!expectations_.contains(name))
+      return name + " was written, which the first run of the original did not write";
+  return std::nullopt;
+}
+
+Difference Reference::compare(const Outputs& found) const {
+  return compare(found, accurate_.get());
+}
+
+Difference Reference::compare(const Outputs& found, const Outputs* accurate) const {
+  if (Difference names = compare_names(found))
+    return names;
+  for (const auto& [name, expectation] : expectations_) {
+    const std::string* truth =
+        accurate != nullptr && accurate->contains(name) ? &accurate->at(name) : nullptr;
+    if (Difference difference = expectation->compare(found.at(name), truth))
+      return difference;
+  }
+  return std::nullopt;
+}
+
+Difference Reference::learn_clock(const Outputs& scripted, const Outputs& shifted) {
+  for (const Outputs* outputs : {&scripted, &shifted})
+    if (Difference names = compare_names(*outputs))
+      return names;
+  Reference wiser = *this;
+  for (const auto& [name, expectation] : wiser.expectations_)
+    if (Difference difference = expectation->learn_clock(scripted.at(name), shifted.at(name)))
+      return difference;
+  *this = std::move(wiser);
+  return std::nullopt;
+}
+
+void Reference::learn_build_dates(const Outputs& rebuilt) {
+  for (const auto& [name, expectation] : expectations_)
+    if (rebuilt.contains(name))
+      expectation->learn_build_dates(rebuilt.at(name));
+}
+
+Difference Reference::learn_noise(const Outputs& rounded) {
+  Reference wiser = *this;
+  for (const auto& [name, expectation] : wiser.expectations_)
+    if (rounded.contains(name))
+      expectation->learn_noise(rounded.at(name));
+  Difference difference = wiser.compare(rounded);
+  if (!difference)
+    *this = std::move(wiser);
+  return difference;
+}
+
+Reference Reference::rebased(const Outputs& outputs) const {
+  Reference other = *this;
+  other.accurate_.reset();
+  for (const auto& [name, expectation] : other.expectations_)
+    if (outputs.contains(name))
+      expectation->rebase(outputs.at(name));
+  return other;
+}
+
+std::vector<Allowance> Reference::allowances() const {
+  std::vector<Allowance> list;
+  for (const auto& [name, expectation] : expectations_)
+    append(list, expectation->allowances());
+  return list;
+}
+
+} // namespace acclimate::trial

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "model/measurement.h"
+#include "trial/expectation.h"
+
+namespace acclimate::trial {
+
+/// The outputs of the original on one test case, against which other runs are checked. It errs towards a
+/// difference: what has not been shown to vary must match.
+class Reference {
+public:
+  /// `real_files` gives the size of the reals in each file that is declared as an array of them.
+  Reference(const Outputs& outputs, const Tolerance& tolerance,
+            const std::map<std::string, int>& real_files = {});
+  Reference(const Reference& other);
+  Reference(Reference&&) = default;
+  Reference& operator=(const Reference&) = delete;
+  Reference& operator=(Reference&&) = default;
+  ~Reference() = default;
+
+  [[nodiscard]] Difference compare(const Outputs& found) const;
+
+  /// Ignores the fields that tell the time (see Expectation). If anything else differs, returns it and learns
+  /// nothing.
+  [[nodiscard]] Difference learn_clock(const Outputs& scripted, const Outputs& shifted);
+
+  void learn_build_dates(const Outputs& rebuilt);
+
+  /// Learns from a build that only rounds differently. If some difference is too large to be noise, returns
+  /// it and learns nothing: the program amplifies rounding.
+  [[nodiscard]] Difference learn_noise(const Outputs& rounded);
+
+  /// From now on a value also passes if it is at least as close to these outputs as the original's is.
+  void accept_closer_to(Outputs accurate) { accurate_ = std::make_shared<Outputs>(std::move(accurate)); }
+
+  /// What would differ without accept_closer_to.
+  [[nodiscard]] Difference compare_with_original(const Outputs& found) const {
+    return compare(found, nullptr);
+  }
+
+  /// A reference for other outputs of the same case, which ignores the same fields if they have the same
+  /// form.
+  [[nodiscard]] Reference rebased(const Outputs& outputs) const;
+
+  [[nodiscard]] bool holds_reals(const std::string& file) const { return real_files_.contains(file); }
+
+  [[nodiscard]] std::vector<Allowance> allowances() const;
+
+private:
+  [[nodiscard]] Difference compare(const Outputs& found, const Outputs* accurate) const;
+  [[nodiscard]] Difference compare_names(const Outputs& found) const;
+
+  std::map<std::string, std::unique_ptr<Expectation>> expectations_;
+  std::map<std::string, int> real_files_;
+  std::shared_ptr<const Outputs> accurate_;
+};
+
+} // namespace acclimate::trial

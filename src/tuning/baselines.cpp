@@ -1,0 +1,73 @@
+#include "tuning/baselines.h"
+
+#include <fmt/format.h>
+
+namespace acclimate::tuning {
+namespace {
+
+Contender measure_flags(Judge& judge, const Words& flags) {
+  const Rewrite rewrite{.cflags = flags};
+  return {rewrite, judge.try_variant(rewrite, {.only_flags = true})};
+}
+
+/// One slow run may be chance, so flags are given up only after a second.
+bool is_clearly_slower(Judge& judge, Contender& flags, const Contender& own) {
+  const auto slower = [&] { return flags.trial.cost > 1.2 * own.trial.cost; };
+  if (const Trial again = slower() ? judge.try_variant(flags.rewrite, {.sample = 1}) : Trial();
+      again.ok() && again.cost < flags.trial.cost)
+    flags.trial = again;
+  return slower();
+}
+
+} // namespace
+
+Contender own_build(const Judge& judge) {
+  double seconds = 0;
+  for (const Case& test : judge.cases())
+    seconds += test.seconds;
+  return {{}, {seconds, seconds}};
+}
+
+void measure_baselines(Session& session, Judge& judge, Baselines& baselines) {
+  session.begin("Measuring " + shell_join(session.project.native_flags()));
+  Words unfused = session.project.native_flags();
+  unfused.emplace_back("-ffp-contract=off");
+  Contender native = measure_flags(judge, session.settings.exact ? unfused : session.project.native_flags());
+  if (native.trial.ran())
+    baselines.native = native;
+  // Fusing a multiplication with an addition is how these flags usually change rounding.
+  const bool can_afford_build = session.budget.available() > 5 * session.bench.build_seconds();
+  if (!native.trial.ok() && !session.settings.exact && can_afford_build)
+    native = measure_flags(judge, unfused);
+  if (!native.trial.ok()) {
+    session.note(fmt::format("Variants keep your own flags, because with {} the unchanged program {}",
+                             shell_join(native.rewrite.cflags), native.trial.problem()));
+    return;
+  }
+  if (!is_clearly_slower(judge, native, baselines.own))
+    judge.set_base(native.rewrite);
+  baselines.native = native;
+}
+
+std::optional<instrument::Profile> profile_original(Session& session, Judge& judge) {
+  session.begin("Profiling");
+  std::string failure = "left no profile";
+  for (const bool safe_only : {false, true}) {
+    const trial::Variant variant =
+        with_probes(instrument::profiled(judge.base(), session.program, session.findings, safe_only));
+    instrument::Profile profile;
+    for (const Case& test : judge.cases()) {
+      // The probes need the real clock, and no output is checked.
+      const Measurement run =
+          session.bench.measure(variant, test.test, {.limit = (10 * test.seconds) + 5, .check = false});
+      profile.add(run.probes);
+      failure = run.ok() ? failure : run.failure;
+    }
+    if (!profile.loops.empty())
+      return profile;
+  }
+  session.note("Every safe loop counted as hot, because the profiling build " + failure);
+  return std::nullopt;
+}
+
+} // namespace acclimate::tuning

@@ -1,0 +1,153 @@
+#include "tuning/contest.h"
+
+#include "trial/statistics.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace acclimate::tuning {
+namespace {
+
+constexpr std::size_t fewest_rounds = 3;
+constexpr std::size_t most_rounds = 15;
+
+/// Each run also pays for its sandbox and its check.
+constexpr double overhead = 0.1;
+
+struct Lane {
+  const Contender* contender = nullptr;
+  std::size_t rounds = most_rounds;
+  std::vector<double> costs;
+  std::string problem;
+
+  [[nodiscard]] double median() const { return costs.empty() ? contender->trial.cost : trial::median(costs); }
+};
+
+/// A baseline that is far behind the other decides nothing, so a long run of it is not repeated.
+std::size_t rounds_for(const Contender& baseline, const Baselines& baselines) {
+  const bool far_behind = baseline.trial.cost > 1.5 * baselines.faster().trial.cost;
+  if (!far_behind)
+    return most_rounds;
+  return baseline.trial.seconds < 2 ? fewest_rounds : 1;
+}
+
+double time_for(std::size_t rounds, const Baselines& baselines, const Trial& variant) {
+  const auto runs = [](std::size_t count, const Trial& trial) {
+    return static_cast<double>(count) * (trial.seconds + overhead);
+  };
+  double seconds = runs(rounds, variant) +
+                   runs(std::min(rounds, rounds_for(baselines.own, baselines)), baselines.own.trial);
+  if (baselines.native)
+    seconds += runs(std::min(rounds, rounds_for(*baselines.native, baselines)), baselines.native->trial);
+  return 1.2 * seconds;
+}
+
+/// Whether more rounds could hardly change the ranking of the two.
+bool is_settled(const Lane& first, const Lane& second) {
+  constexpr double certain = 0.005;
+  if (first.costs.size() != second.costs.size())
+    return first.median() * 1.3 < second.median() || second.median() * 1.3 < first.median();
+  return trial::chance_of_luck(first.costs, second.costs) < certain ||
+         trial::chance_of_luck(second.costs, first.costs) < certain;
+}
+
+void run_round(Judge& judge, std::vector<Lane>& lanes, std::size_t round) {
+  for (std::size_t turn = 0; turn < lanes.size(); ++turn) {
+    Lane& lane = lanes[(turn + round) % lanes.size()];
+    if (round >= lane.rounds)
+      continue;
+    const Trial trial = judge.try_variant(lane.contender->rewrite, {.fresh = true});
+    if (!trial.ok())
+      lane.problem = trial.problem();
+    if (trial.ran())
+      lane.costs.push_back(trial.cost);
+  }
+}
+
+/// The first lane is the challenger. Returns the rounds that were completed.
+std::size_t race(Session& session, Judge& judge, std::vector<Lane>& lanes) {
+  constexpr std::size_t fewest_to_settle = 5;
+  std::size_t round = 0;
+  try {
+    while (round < most_rounds && lanes[0].problem.empty()) {
+      const double started = session.budget.spent();
+      run_round(judge, lanes, round++);
+      if (round >= fewest_rounds && session.budget.available() < 1.1 * (session.budget.spent() - started))
+        break;
+      if (round >= fewest_to_settle && std::all_of(lanes.begin() + 1, lanes.end(), [&](const Lane& lane) {
+            return is_settled(lanes[0], lane);
+          }))
+        break;
+    }
+  } catch (const trial::OutOfTime&) {
+    --round;
+  }
+  return round;
+}
+
+/// A baseline with too few runs for the test was far behind the other, and need only be behind the challenger
+/// too.
+bool beats(const Lane& challenger, const Lane& baseline) {
+  return baseline.rounds < fewest_rounds ? challenger.median() < baseline.median()
+                                         : trial::beats_beyond_noise(challenger.costs, baseline.costs);
+}
+
+std::string why_variant_loses(const std::vector<Lane>& lanes, const Times& times) {
+  if (!lanes[0].problem.empty())
+    return "in the final runs the best variant " + lanes[0].problem;
+  if (times.rounds < fewest_rounds)
+    return "the budget ran out before the best variant could be compared with the original in fresh runs. "
+           "Run the same command "
+           "again, or raise --budget: the trials are kept";
+  if (beats(lanes[0], *std::ranges::min_element(lanes.begin() + 1, lanes.end(), {}, &Lane::median)))
+    return {};
+  return fmt::format(
+      "the best variant was not faster beyond noise: {:.2f}x (measured) in {} rounds of fresh runs",
+      times.baseline() / lanes[0].median(), times.rounds);
+}
+
+} // namespace
+
+double time_for_contest(const Baselines& baselines, const Trial& variant, double budget) {
+  return std::max(time_for(fewest_rounds, baselines, variant),
+                  std::min(time_for(7, baselines, variant), budget / 4));
+}
+
+Contest hold_contest(Session& session, Judge& judge, const Baselines& baselines,
+                     const std::optional<Contender>& variant) {
+  std::vector<Lane> lanes;
+  if (variant)
+    lanes.push_back({&*variant});
+  if (baselines.native)
+    lanes.push_back({&*baselines.native, rounds_for(*baselines.native, baselines)});
+  lanes.push_back({&baselines.own, rounds_for(baselines.own, baselines)});
+  const bool flags_may_gain = baselines.native && baselines.native->trial.ok() &&
+                              baselines.native->trial.cost * 1.05 < baselines.own.trial.cost;
+
+  Contest contest;
+  if (variant || flags_may_gain) {
+    session.begin("Comparing in fresh runs");
+    contest.times.rounds = race(session, judge, lanes);
+  }
+  const Lane& own = lanes.back();
+  contest.times.own = own.median();
+  if (baselines.native) {
+    const Lane& native = lanes[lanes.size() - 2];
+    contest.times.native = native.median();
+    contest.native_beats_own =
+        baselines.native->trial.ok() && native.problem.empty() && !native.costs.empty() && beats(native, own);
+  }
+  if (variant) {
+    contest.times.variant = lanes[0].median();
+    contest.variant_failed = !lanes[0].problem.empty();
+    contest.variant_loses_because = why_variant_loses(lanes, contest.times);
+  }
+  if (!own.problem.empty()) {
+    contest.native_beats_own = false;
+    contest.variant_loses_because = "the original is not repeatable: in the final runs it " + own.problem;
+  }
+  return contest;
+}
+
+} // namespace acclimate::tuning

@@ -1,0 +1,151 @@
+#include "tuning/coverage.h"
+
+#include "instrument/record.h"
+#include "instrument/skip.h"
+#include "instrument/widen.h"
+#include "tuning/contest.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace acclimate::tuning {
+namespace {
+
+using instrument::Agreement;
+
+/// A verified result is worth this much of the original's time left serial.
+constexpr double dispensable_share = 0.1;
+
+class Inspector {
+public:
+  Inspector(Session& session, Judge& judge, Finalist& finalist,
+            const std::optional<instrument::Profile>& profile)
+      : session_(session), judge_(judge), finalist_(finalist), profile_(profile) {}
+
+  /// `seconds` is what the unchanged program takes.
+  void inspect(double seconds) {
+    for (const Region& region : finalist_.plan.regions)
+      finalist_.coverage[region.loop] = is_enclosed(region.loop) ? Coverage::Enclosed : Coverage::None;
+    try {
+      skip_each(seconds);
+      compare_arrays();
+    } catch (const trial::OutOfTime&) {
+      session_.note("The budget ran out before every moved loop was checked.");
+    }
+    drop_unchecked();
+  }
+
+private:
+  [[nodiscard]] double share_of(LoopId loop) const { return profile_ ? profile_->share_of(loop) : 1; }
+
+  /// Whether the loop runs, through calls, only inside other regions.
+  [[nodiscard]] bool is_enclosed(LoopId loop) const {
+    if (!profile_)
+      return false;
+    double inside = 0;
+    for (const auto& [nest, seconds] : profile_->nests) {
+      const auto position = std::ranges::find(nest, loop);
+      const auto is_region = [&](LoopId outer) {
+        return std::ranges::count(finalist_.plan.regions, outer, &Region::loop) > 0;
+      };
+      if (position != nest.end() && std::any_of(nest.begin(), position, is_region))
+        inside += seconds;
+    }
+    return inside > 0.99 * profile_->of(loop).seconds;
+  }
+
+  /// The hottest first, in case time runs out.
+  [[nodiscard]] std::vector<LoopId> unchecked() const {
+    std::vector<LoopId> loops;
+    for (const auto& [loop, coverage] : finalist_.coverage)
+      if (coverage == Coverage::None)
+        loops.push_back(loop);
+    std::ranges::stable_sort(loops, std::greater{}, [&](LoopId loop) { return share_of(loop); });
+    return loops;
+  }
+
+  void skip_each(double seconds) {
+    const std::vector<LoopId> loops = unchecked();
+    const Rewrite skippable = instrument::skippable(judge_.base(), session_.program, loops);
+    for (const LoopId loop : loops)
+      if (judge_.notices(with_probes(instrument::skipping(skippable, loop)), seconds).value_or(false))
+        finalist_.coverage[loop] = Coverage::Output;
+  }
+
+  void compare_arrays() {
+    std::vector<LoopId> loops = unchecked();
+    std::erase_if(loops, [&](LoopId loop) { return !session_.findings[loop].footprint; });
+    const Rewrite variant = rewrite_of(session_, judge_, finalist_);
+    for (const Case& test : judge_.cases()) {
+      if (loops.empty())
+        return;
+      const Measurement original = record(judge_.base(), loops, test);
+      const Measurement moved = record(variant, loops, test);
+      for (const LoopId loop : original.ok() && moved.ok() ? loops : std::vector<LoopId>()) {
+        const Agreement agreement = compare(loop, original, moved, loops, test);
+        if (agreement == Agreement::Different)
+          drop(loop, "what it wrote differed from the original's");
+        else if (agreement == Agreement::Same && finalist_.coverage.contains(loop))
+          finalist_.coverage[loop] = Coverage::Arrays;
+      }
+    }
+  }
+
+  Measurement record(const Rewrite& rewrite, const std::vector<LoopId>& loops, const Case& test) {
+    return judge_.observe(
+        with_probes(instrument::recorded(rewrite, session_.program, session_.findings, loops)), test);
+  }
+
+  Agreement compare(LoopId loop, const Measurement& original, const Measurement& moved,
+                    const std::vector<LoopId>& loops, const Case& test) {
+    const project::Settings& settings = session_.settings;
+    const instrument::RecordTolerance tolerance{settings.rtol, settings.atol, settings.exact};
+    const Agreement agreement = instrument::compare_records(loop, original.probes, moved.probes, tolerance);
+    const std::vector<LoopId> sums = judge_.summing_loops();
+    if (agreement != Agreement::Different || judge_.is_exact() || sums.empty())
+      return agreement;
+    const Measurement wide =
+        record(instrument::widened(judge_.base(), session_.program, session_.findings, sums), loops, test);
+    return instrument::compare_records(loop, original.probes, moved.probes, tolerance, wide.probes);
+  }
+
+  void drop_unchecked() {
+    const std::vector<LoopId> loops = unchecked();
+    double share = 0;
+    for (const LoopId loop : loops)
+      share += share_of(loop);
+    if (share < dispensable_share && loops.size() < finalist_.coverage.size())
+      for (const LoopId loop : loops)
+        drop(loop, "it takes little time and its results could not be checked");
+    for (const auto& [loop, coverage] : std::map(finalist_.coverage))
+      if (coverage == Coverage::Enclosed && !is_enclosed(loop))
+        drop(loop, "the loop around it was left serial");
+  }
+
+  void drop(LoopId loop, std::string_view reason) {
+    std::erase_if(finalist_.plan.regions, [&](const Region& region) { return region.loop == loop; });
+    finalist_.coverage.erase(loop);
+    session_.note(
+        fmt::format("The loop at {} was left serial after all: {}.", session_.place_of(loop), reason));
+  }
+
+  Session& session_;
+  Judge& judge_;
+  Finalist& finalist_;
+  const std::optional<instrument::Profile>& profile_;
+};
+
+} // namespace
+
+void check_coverage(Session& session, Judge& judge, Finalist& finalist, const Baselines& baselines,
+                    const std::optional<instrument::Profile>& profile) {
+  session.begin("Checking that the tests see each moved loop");
+  session.budget.reserve(time_for_contest(baselines, finalist.trial, 0));
+  Inspector(session, judge, finalist, profile)
+      .inspect(judge.base().cflags.empty() ? baselines.own.trial.seconds
+                                           : baselines.native.value_or(baselines.own).trial.seconds);
+  session.budget.reserve(0);
+}
+
+} // namespace acclimate::tuning

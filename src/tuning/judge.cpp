@@ -1,0 +1,202 @@
+#include "tuning/judge.h"
+
+#include "instrument/widen.h"
+#include "trial/metric.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace acclimate::tuning {
+namespace {
+
+bool uses_fast_maths(const project::Project& project) {
+  return std::ranges::any_of(project.commands(), [](const CompileCommand& command) {
+    return std::ranges::count(command.flags, "-Ofast") + std::ranges::count(command.flags, "-ffast-math") > 0;
+  });
+}
+
+double time_limit(const project::Settings& settings, const Case& test, double patience) {
+  return settings.timeout.value > 0 ? settings.timeout.value : (patience * test.seconds) + 2;
+}
+
+/// The original's time, scaled by how much better the metric became.
+std::optional<double> cost_by(const Metric& metric, double seconds, const Outputs& outputs) {
+  const double figure = trial::read_metric(outputs, metric.pattern).value_or(0);
+  if (!(figure > 0) || std::isinf(figure))
+    return std::nullopt;
+  return seconds * (metric.higher_is_better ? metric.original / figure : figure / metric.original);
+}
+
+/// Records in the trial how the run went wrong, if it did.
+bool went_well(Trial& trial, const Measurement& run) {
+  trial.seconds += run.seconds;
+  trial.stopped = run.stopped;
+  trial.failure = run.stopped ? "" : run.failure;
+  if (run.stopped)
+    trial.cost += run.seconds;
+  return run.ok();
+}
+
+} // namespace
+
+std::string Trial::problem() const {
+  if (stopped)
+    return fmt::format("was stopped after {:.3g} s", seconds);
+  return failure.empty() ? "gave other results: " + difference : failure;
+}
+
+Judge::Judge(Session& session, std::vector<Case> cases)
+    : session_(session), cases_(std::move(cases)), exact_(session.settings.exact) {}
+
+Trial Judge::try_variant(const Rewrite& rewrite, const TrialOptions& options) {
+  Trial trial{.cost = 0};
+  for (Case& test : cases_)
+    if (trial.ran())
+      try_case(trial, test, rewrite, options);
+  if (!trial.failure.empty())
+    trial.cost = search::failed;
+  return trial;
+}
+
+void Judge::try_case(Trial& trial, Case& test, const Rewrite& rewrite, const TrialOptions& options) {
+  trial::Attempt attempt{time_limit(session_.settings, test, 10), options.sample, options.fresh};
+  if (!test.metric)
+    attempt.limit = std::min(attempt.limit, std::max(options.cost_limit - trial.cost, 0.1));
+  Measurement run = session_.bench.measure(test.prepare({rewrite}), test.test, attempt);
+  if (!went_well(trial, run))
+    return;
+  if (trial.difference.empty() && session_.settings.check.empty())
+    trial.difference = verify(test, run.outputs, rewrite, options).value_or("");
+  if (!test.metric) {
+    trial.cost += run.seconds;
+    return;
+  }
+  // A metric means nothing under a scripted clock.
+  if (test.clock && !went_well(trial, run = session_.bench.measure({rewrite}, test.test, attempt)))
+    return;
+  const std::optional<double> cost = cost_by(*test.metric, test.seconds, run.outputs);
+  trial.cost += cost.value_or(0);
+  if (!cost)
+    trial.failure = "printed no positive figure for --metric";
+}
+
+trial::Difference Judge::verify(Case& test, const Outputs& found, const Rewrite& rewrite,
+                                const TrialOptions& options) {
+  trial::Reference& reference = test.reference;
+  if (options.only_flags)
+    reference.learn_build_dates(found);
+  const bool rounds_otherwise = options.only_flags || rewrite.changes_rounding;
+  if (reference.compare(found) && !exact_) {
+    trial::Difference amplified;
+    if (rounds_otherwise && explain_binary_file(test, found))
+      exact_ = true;
+    else if (options.only_flags)
+      amplified = reference.learn_noise(found);
+    // Wider sums come first: a sum that has lost its digits moves far with any change of order, and amplifies
+    // nothing.
+    if (!exact_ && reference.compare(found) && !test.tried_widening && rounds_otherwise)
+      if (const trial::Difference unstable = learn_from_wider_sums(test, found))
+        amplified = unstable;
+    if (!exact_ && !amplified && reference.compare(found) && !test.tried_rounding)
+      amplified = learn_from_other_rounding(test);
+    if (amplified && reference.compare(found)) {
+      exact_ = true;
+      session_.note(fmt::format("The program amplifies rounding: in a build that only rounds differently, "
+                                "{}. That is not ignored as noise, "
+                                "so only variants that keep the order of all arithmetic were used. If such a "
+                                "difference is acceptable, "
+                                "say so with --rtol, --atol or --check.",
+                                *amplified));
+    }
+  }
+  trial::Difference difference = reference.compare(found);
+  if (const trial::Difference excused = difference || !options.fresh || rewrite.edits.empty()
+                                            ? std::nullopt
+                                            : reference.compare_with_original(found))
+    session_.result.inaccuracy = *excused;
+  return difference;
+}
+
+bool Judge::explain_binary_file(const Case& test, const Outputs& found) {
+  const auto differs = [&](const Outputs::value_type& output) {
+    const auto& [name, bytes] = output;
+    return trial::is_binary(bytes) && found.contains(name) && found.at(name) != bytes &&
+           !test.reference.holds_reals(name);
+  };
+  const auto file = std::ranges::find_if(test.outputs, differs);
+  if (file == test.outputs.end())
+    return false;
+  const int real_bytes = trial::guess_real_bytes(file->second, found.at(file->first));
+  const std::string remedy = real_bytes > 0 ? fmt::format("It looks like an array of reals: --output {}:f{} "
+                                                          "compares it as such, and allows faster variants.",
+                                                          file->first, real_bytes * 8)
+                                            : "If it is an array of reals, --output FILE:f32 or FILE:f64 "
+                                              "allows more; so does your own --check.";
+  session_.note(fmt::format("{} is binary, so it must match bit for bit, and a change of rounding alters it. "
+                            "Only variants that keep the "
+                            "order of all arithmetic were used. {}",
+                            file->first, remedy));
+  return true;
+}
+
+/// Returns a difference if the program amplifies the last digits of its sums.
+trial::Difference Judge::learn_from_wider_sums(Case& test, const Outputs& found) {
+  const std::vector<LoopId> loops = summing_loops();
+  const auto run = [&](instrument::Widening widening) {
+    return observe(
+        with_probes(instrument::widened(base_, session_.program, session_.findings, loops, widening)), test);
+  };
+  const Measurement wide = loops.empty() ? Measurement{"has no sums"} : run(instrument::Widening::Plain);
+  test.tried_widening = true;
+  if (!wide.ok())
+    return std::nullopt;
+  // Being closer to the wide result means nothing if that result is as arbitrary as any other.
+  if (test.reference.learn_noise(wide.outputs) && test.reference.rebased(wide.outputs).learn_noise(found)) {
+    const Measurement nudged = run(instrument::Widening::Nudged);
+    if (!nudged.ok())
+      return std::nullopt;
+    if (trial::Difference difference = test.reference.rebased(wide.outputs).learn_noise(nudged.outputs))
+      return difference;
+  }
+  test.reference.accept_closer_to(wide.outputs);
+  return std::nullopt;
+}
+
+/// Returns a difference if the program amplifies rounding.
+trial::Difference Judge::learn_from_other_rounding(Case& test) {
+  Rewrite other{.cflags = session_.project.native_flags()};
+  append(other.cflags, uses_fast_maths(session_.project) ? Words{"-fno-fast-math", "-ffp-contract=off"}
+                                                         : Words{"-ffast-math"});
+  const Measurement run = observe({other}, test);
+  test.tried_rounding = true;
+  return run.ok() ? test.reference.learn_noise(run.outputs) : std::nullopt;
+}
+
+std::vector<LoopId> Judge::summing_loops() const {
+  std::vector<LoopId> loops;
+  for (std::size_t loop = 0; loop < session_.findings.size(); ++loop)
+    if (session_.findings[loop].safe() && session_.program.loops[loop].fixed_because.empty() &&
+        instrument::can_widen(session_.findings[loop]))
+      loops.push_back(static_cast<LoopId>(loop));
+  return loops;
+}
+
+Measurement Judge::observe(const trial::Variant& variant, const Case& test, double patience) {
+  return session_.bench.measure(test.prepare(variant), test.test,
+                                {.limit = time_limit(session_.settings, test, patience), .check = false});
+}
+
+std::optional<bool> Judge::notices(const trial::Variant& variant, double seconds) {
+  for (const Case& test : cases_) {
+    const Measurement run = session_.bench.measure(test.prepare(variant), test.test, {(4 * seconds) + 2});
+    if (!run.built())
+      return std::nullopt;
+    if (!run.ok() || (session_.settings.check.empty() && test.reference.compare(run.outputs)))
+      return true;
+  }
+  return false;
+}
+
+} // namespace acclimate::tuning

@@ -1,0 +1,72 @@
+#pragma once
+
+#include "search/cost.h"
+#include "tuning/cases.h"
+
+namespace acclimate::tuning {
+
+/// A variant's run on every case.
+struct Trial {
+  double cost =
+      search::failed; ///< Seconds, or their equivalent by `--metric`. A lower bound if it was stopped.
+  double seconds = 0; ///< What the runs took.
+  bool stopped = false;
+  std::string failure; ///< Completes "the variant ...": why it can't be used. Empty if it only was stopped.
+  std::string difference; ///< Set if it ran well but gave other results; its cost then still holds.
+
+  [[nodiscard]] bool ran() const { return failure.empty() && !stopped; }
+  [[nodiscard]] bool ok() const { return ran() && difference.empty(); }
+  [[nodiscard]] std::string problem() const;
+};
+
+struct TrialOptions {
+  double cost_limit = search::failed;
+  int sample = 0;
+  bool fresh = false;
+  bool only_flags =
+      false; ///< The original with other flags: what it changes is rounding, or the date of the build.
+};
+
+/// Runs variants and decides whether their results are the original's. When they are not, it finds out
+/// whether rounding explains that, which takes further builds and so is not done before.
+class Judge {
+public:
+  Judge(Session& session, std::vector<Case> cases);
+
+  /// Throws trial::OutOfTime.
+  [[nodiscard]] Trial try_variant(const Rewrite& rewrite, const TrialOptions& options = {});
+
+  /// Whether any case shows that the variant is broken, without learning anything from it. A run that takes
+  /// far longer than `seconds` shows that too. Nothing is known if the variant does not build.
+  [[nodiscard]] std::optional<bool> notices(const trial::Variant& variant, double seconds);
+
+  /// Runs an instrumented variant on one case, for its probes.
+  [[nodiscard]] Measurement observe(const trial::Variant& variant, const Case& test, double patience = 10);
+
+  [[nodiscard]] const std::vector<Case>& cases() const { return cases_; }
+
+  /// Whether only variants that keep the original's rounding can pass.
+  [[nodiscard]] bool is_exact() const { return exact_; }
+
+  /// The flags that every variant starts from.
+  [[nodiscard]] const Rewrite& base() const { return base_; }
+  void set_base(Rewrite base) { base_ = std::move(base); }
+
+  /// The loops whose sums may be widened.
+  [[nodiscard]] std::vector<LoopId> summing_loops() const;
+
+private:
+  void try_case(Trial& trial, Case& test, const Rewrite& rewrite, const TrialOptions& options);
+  [[nodiscard]] trial::Difference verify(Case& test, const Outputs& found, const Rewrite& rewrite,
+                                         const TrialOptions& options);
+  [[nodiscard]] bool explain_binary_file(const Case& test, const Outputs& found);
+  [[nodiscard]] trial::Difference learn_from_wider_sums(Case& test, const Outputs& found);
+  [[nodiscard]] trial::Difference learn_from_other_rounding(Case& test);
+
+  Session& session_;
+  std::vector<Case> cases_;
+  Rewrite base_;
+  bool exact_;
+};
+
+} // namespace acclimate::tuning

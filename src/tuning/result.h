@@ -1,0 +1,67 @@
+#pragma once
+
+#include "project/project.h"
+#include "trial/expectation.h"
+
+namespace acclimate::tuning {
+
+/// How a moved loop's results were shown to be right, beyond its proof.
+enum class Coverage : std::uint8_t {
+  Output,   ///< The check fails when the loop is skipped, so it sees the loop.
+  Arrays,   ///< The check is blind to it, but what it writes was compared.
+  Enclosed, ///< It is part of another moved loop.
+  None,
+};
+
+struct LoopSummary {
+  std::string file;
+  std::uint32_t line = 0;
+  std::string function;
+  double share = 0; ///< Of the original's time.
+  std::uint64_t entries = 0;
+  std::uint64_t trips = 0;
+  std::string detail; ///< For a moved loop how it moved, for another why it stayed.
+  Coverage coverage = Coverage::None;
+};
+
+/// Measured medians, summed over the test cases. With `--metric` they are scaled from it, and only their
+/// ratios count.
+struct Times {
+  double own = 0;
+  std::optional<double> native;  ///< Absent if that build failed.
+  std::optional<double> variant; ///< The search's best; absent if there was none that worked.
+  std::size_t rounds = 0;        ///< Of fresh interleaved runs; 0 if the figures are from before them.
+
+  [[nodiscard]] double baseline() const { return std::min(own, native.value_or(own)); }
+};
+
+struct Rejection {
+  std::string variant;
+  std::string reason;
+  bool only_slow = false;
+};
+
+struct Result {
+  std::string target;        ///< That of the search's best variant, whether or not it won.
+  std::string stays_because; ///< Empty if the variant won.
+  Rewrite rewrite; ///< What was selected. If the original stays it has no edits, but may have flags.
+  project::Build build;
+  bool variant_verified = false;
+  bool confirmed_at_full_size = false;
+  Times times;
+  Words native_flags;
+  std::vector<LoopSummary> moved;
+  std::vector<LoopSummary> left_serial;
+  std::vector<trial::Allowance> allowances;
+  std::string inaccuracy; ///< Where the winner differs from the original by being closer to widened sums.
+  Words compared;         ///< The streams and files.
+  std::vector<Rejection> rejections;
+  Words notes;
+  std::size_t trials = 0; ///< Distinct variants.
+  std::size_t resumed_runs = 0;
+  double seconds = 0;
+
+  [[nodiscard]] bool won() const { return stays_because.empty(); }
+};
+
+} // namespace acclimate::tuning

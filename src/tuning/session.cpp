@@ -1,0 +1,49 @@
+#include "tuning/session.h"
+
+#include "instrument/wrap.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace acclimate::tuning {
+namespace {
+
+project::Settings with_builds_in_budget(project::Settings settings) {
+  settings.build_timeout.value = std::min(settings.build_timeout.value, settings.budget.value);
+  return settings;
+}
+
+} // namespace
+
+Session::Session(const project::Settings& user_settings, Observer observer)
+    : settings(user_settings), observer(std::move(observer)), status{"Building your program"},
+      budget(settings.budget.value), project(with_builds_in_budget(settings), [this] { show_progress(); }),
+      store(cache_home() / "trials.sqlite"), bench(project, store, budget) {}
+
+void Session::begin(std::string step) {
+  status.step = std::move(step);
+  show_progress();
+}
+
+void Session::show_progress() {
+  status.seconds_left = std::max(0.0, budget.left());
+  if (observer)
+    observer(status);
+}
+
+void Session::note(const std::string& text) {
+  if (std::ranges::find(result.notes, text) == result.notes.end())
+    result.notes.push_back(text);
+}
+
+std::string Session::place_of(LoopId loop) const {
+  const SourceRange& range = program.loops[loop].range;
+  return fmt::format("{}:{}", program.files[range.file].path, range.line);
+}
+
+trial::Variant with_probes(Rewrite rewrite) {
+  return {std::move(rewrite), instrument::probes_source()};
+}
+
+} // namespace acclimate::tuning

@@ -1,0 +1,65 @@
+#include "tuning/guess.h"
+
+#include <gtest/gtest.h>
+
+#include <algorithm>
+
+namespace acclimate::tuning {
+namespace {
+
+Gene outer(LoopId loop) {
+  return {loop, {"serial", "threads"}, 1};
+}
+Gene inner(LoopId loop) {
+  return {loop, {"serial", "threads", "simd", "threads+simd"}, 3};
+}
+
+/// One second in one nest, whose loops have these trip counts. The outermost is loop 0.
+instrument::Profile nest(const std::vector<std::uint64_t>& trips) {
+  instrument::Profile profile{.seconds = 1};
+  std::vector<LoopId> loops;
+  std::uint64_t entries = 1;
+  for (const std::uint64_t count : trips) {
+    loops.push_back(static_cast<LoopId>(loops.size()));
+    profile.loops[loops.back()] = {1, entries, entries * count};
+    entries *= count;
+  }
+  profile.nests[loops] = 1;
+  return profile;
+}
+
+TEST(Guess, ThreadsGoOutsideAndSimdInside) {
+  // Loop 0 steps through time and has no gene.
+  const search::Guess guess = make_guess({outer(1), outer(2), inner(3)}, nest({60, 128, 128, 256}), 4);
+  EXPECT_EQ(guess.genome, (Genome{1, 0, 2}));
+  const std::map<std::size_t, std::size_t> inwards{{0, 0}, {1, 1}};
+  EXPECT_EQ(std::ranges::count(guess.alternatives, inwards, &search::Move::values), 1);
+}
+
+TEST(Guess, ALoneLoopGetsBoth) {
+  EXPECT_EQ(make_guess({inner(1)}, nest({10, 1'000'000}), 4).genome, Genome{3});
+}
+
+TEST(Guess, ABriefLoopGetsNoThreads) {
+  EXPECT_EQ(make_guess({inner(1)}, nest({500'000, 1000}), 4).genome, Genome{2});
+}
+
+TEST(Guess, ALoopOfFewIterationsPassesTheThreadsOn) {
+  EXPECT_EQ(make_guess({outer(0), outer(1)}, nest({3, 1000}), 4).genome, (Genome{0, 1}));
+  EXPECT_EQ(make_guess({outer(0)}, nest({3, 1000}), 4).genome, Genome{1});
+}
+
+TEST(Guess, OneCoreGetsNoThreads) {
+  EXPECT_EQ(make_guess({outer(0), inner(1)}, nest({100, 1000}), 1).genome, (Genome{0, 2}));
+}
+
+TEST(Guess, ColdLoopsHaveNoGene) {
+  instrument::Profile profile = nest({100});
+  profile.loops[1] = {0.001, 1, 100};
+  const std::vector<Gene> genes = hot_genes({outer(0), outer(1), outer(2)}, profile);
+  ASSERT_EQ(genes.size(), 1U);
+  EXPECT_EQ(genes[0].loop, 0);
+}
+
+} // namespace
+} // namespace acclimate::tuning
