@@ -16,7 +16,5 @@ find_package(fmt REQUIRED)
 # Top to bottom: a layer may use only those before it.
 foreach(layer support model store project trial frontend analysis transform instrument targets search tuning
               report cli)
-  if(EXISTS "${PROJECT_SOURCE_DIR}/src/${layer}/CMakeLists.txt")
-    add_subdirectory(src/${layer})
-  endif()
+  add_subdirectory(src/${layer})
 endforeach()
