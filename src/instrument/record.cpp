@@ -12,21 +12,13 @@
 namespace acclimate::instrument {
 namespace {
 
-/// The loop's range with the variant's edits beside it, such as a directive on the line before.
+/// The loop's range, with the blanks before it if the variant puts a directive there.
 SourceRange range_with_edits(const Program& program, SourceRange range, const std::vector<Edit>& edits) {
   const SourceFile& file = program.files[range.file];
-  const std::size_t earliest =
-      std::max(file.text.find_last_not_of(" \t", range.begin - 1) + 1, file.line_start(range.begin));
-  const std::size_t latest = file.text.find_first_not_of(" \t", range.end);
-  const SourceRange loop = range;
-  for (const Edit& edit : edits) {
-    if (edit.file != file.path)
-      continue;
-    if (edit.offset >= earliest && edit.offset <= loop.begin)
-      range.begin = std::min<std::uint32_t>(range.begin, edit.offset);
-    if (edit.offset >= loop.begin && edit.offset + edit.length <= latest)
-      range.end = std::max<std::uint32_t>(range.end, edit.offset + edit.length);
-  }
+  const std::size_t earliest = file.text.find_last_not_of(" \t", range.begin - 1) + 1;
+  for (const Edit& edit : edits)
+    if (edit.file == file.path && edit.offset >= earliest && edit.offset < range.begin)
+      range.begin = static_cast<std::uint32_t>(edit.offset);
   return range;
 }
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstring>
 
@@ -141,14 +142,18 @@ bool is_binary(std::string_view bytes) {
 }
 
 int guess_real_bytes(const std::string& first, const std::string& second) {
-  // Two floats pass for a double more easily than a double's low half passes for a float.
-  for (const int real_bytes : {4, 8}) {
-    ExpectedReals reals({}, first, real_bytes, {});
-    reals.learn_noise(second);
-    if (first.size() % real_bytes == 0 && !reals.compare(second, nullptr))
-      return real_bytes;
-  }
-  return 0;
+  if (first.size() != second.size() || first.size() % sizeof(float) != 0)
+    return 0;
+  // Rounding changes the low half of a double and seldom the high one, but floats in all places alike.
+  std::array<std::size_t, 2> changed_halves{};
+  for (std::size_t offset = 0; offset < first.size(); offset += sizeof(float))
+    if (first.compare(offset, sizeof(float), second, offset, sizeof(float)) != 0)
+      ++changed_halves.at(offset / sizeof(float) % 2);
+  const int real_bytes =
+      first.size() % sizeof(double) == 0 && 10 * changed_halves[1] < changed_halves[0] ? 8 : 4;
+  ExpectedReals reals({}, first, real_bytes, {});
+  reals.learn_noise(second);
+  return reals.compare(second, nullptr) ? 0 : real_bytes;
 }
 
 } // namespace acclimate::trial

@@ -128,7 +128,7 @@ enum { most_samples = 1 << 18 };
 struct watched {
   const unsigned char* begin;
   size_t bytes;
-  size_t width; /* 4 or 8 for reals, and 0 for other data, which is sampled byte by byte. */
+  size_t width; /* 4 or 8 for reals, and 0 for other data, which is read byte by byte. */
   size_t stride;
   size_t count;
   double* before;
@@ -141,15 +141,27 @@ static __thread struct {
   struct watched* arrays;
 } recording;
 
-static double sample_of(const struct watched* array, size_t index) {
-  const unsigned char* place = array->begin + (index * array->stride);
+static double value_at(const unsigned char* place, size_t width) {
   float single = 0;
   double value = *place;
-  if (array->width == sizeof single)
+  if (width == sizeof single)
     value = *(float*)memcpy(&single, place, sizeof single);
-  else if (array->width == sizeof value)
+  else if (width == sizeof value)
     memcpy(&value, place, sizeof value);
   return value;
+}
+
+/* A sample sums a block of elements, so that all of a large array counts. The weights make their order count
+ * too. */
+static double sample_of(const struct watched* array, size_t index) {
+  const size_t element = array->width > 0 ? array->width : 1;
+  const size_t start = index * array->stride;
+  double sum = 0;
+  for (size_t offset = 0; offset < array->stride && start + offset + element <= array->bytes;
+       offset += element)
+    sum += value_at(array->begin + start + offset, array->width) *
+           (1 + ((double)offset / (double)array->stride));
+  return sum;
 }
 
 static void write_header(size_t width, size_t bytes, uint64_t hash, size_t count) {
@@ -192,8 +204,7 @@ SHARED void acclimate_watch_array(int record, const volatile void* begin, const 
   array.width = real_bytes == 4 || real_bytes == 8 ? (size_t)real_bytes : 0;
   const size_t element = array.width > 0 ? array.width : 1;
   const size_t elements = array.bytes / element;
-  /* An odd step visits every column of an array whose rows have a power-of-two length. */
-  const size_t step = ((elements + most_samples - 1) / most_samples) | 1U;
+  const size_t step = (elements / most_samples) + 1;
   array.stride = step * element;
   array.count = (elements + step - 1) / step;
   array.before = malloc((array.count + 1) * sizeof(double));
