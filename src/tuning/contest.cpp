@@ -43,13 +43,17 @@ double time_for(std::size_t rounds, const Baselines& baselines, const Trial& var
   return 1.2 * seconds;
 }
 
-/// Whether more rounds could hardly change the ranking of the two.
-bool is_settled(const Lane& first, const Lane& second) {
-  constexpr double certain = 0.005;
-  if (first.costs.size() != second.costs.size())
-    return first.median() * 1.3 < second.median() || second.median() * 1.3 < first.median();
-  return trial::chance_of_luck(first.costs, second.costs) < certain ||
-         trial::chance_of_luck(second.costs, first.costs) < certain;
+/// Whether the challenger, which is the first lane, is behind some other or surely ahead of all.
+bool is_settled(const std::vector<Lane>& lanes) {
+  const Lane& challenger = lanes[0];
+  const auto is_ahead = [&](const Lane& lane) { return lane.median() < challenger.median(); };
+  const auto is_surely_behind = [&](const Lane& lane) {
+    constexpr double certain = 0.005;
+    return lane.costs.size() < challenger.costs.size() ||
+           trial::chance_of_luck(challenger.costs, lane.costs) < certain;
+  };
+  return std::any_of(lanes.begin() + 1, lanes.end(), is_ahead) ||
+         std::all_of(lanes.begin() + 1, lanes.end(), is_surely_behind);
 }
 
 void run_round(Judge& judge, std::vector<Lane>& lanes, std::size_t round) {
@@ -75,9 +79,7 @@ std::size_t race(Session& session, Judge& judge, std::vector<Lane>& lanes) {
       run_round(judge, lanes, round++);
       if (round >= fewest_rounds && session.budget.available() < 1.1 * (session.budget.spent() - started))
         break;
-      if (round >= fewest_to_settle && std::all_of(lanes.begin() + 1, lanes.end(), [&](const Lane& lane) {
-            return is_settled(lanes[0], lane);
-          }))
+      if (round >= fewest_to_settle && is_settled(lanes))
         break;
     }
   } catch (const trial::OutOfTime&) {

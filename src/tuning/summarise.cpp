@@ -27,6 +27,12 @@ std::vector<LoopSummary> moved_loops(const Session& session, const Finalist& win
   return loops;
 }
 
+std::string why_serial(const Session& session, LoopId loop) {
+  const LoopFinding& finding = session.findings[loop];
+  return finding.safe() ? "it is safe to move, but no variant with it was shown to be both faster and correct"
+                        : finding.reason;
+}
+
 /// A loop's share here is only the time that no moved loop covers, so a time-step loop around moved ones is
 /// not listed.
 std::vector<LoopSummary> hot_serial_loops(const Session& session, const Plan& plan,
@@ -42,13 +48,14 @@ std::vector<LoopSummary> hot_serial_loops(const Session& session, const Plan& pl
         shares[loop] += seconds / profile.seconds;
   std::vector<LoopSummary> loops;
   for (const auto& [id, share] : shares) {
-    if (share < least_share)
+    // The loops of a nest often share one reason, which the outermost then gives for all.
+    const LoopId parent = session.program.loops[id].parent;
+    if (share < least_share ||
+        (shares.contains(parent) && why_serial(session, parent) == why_serial(session, id)))
       continue;
     LoopSummary& loop = loops.emplace_back(summary_of(session, id, profile));
     loop.share = share;
-    loop.detail = session.findings[id].safe()
-                      ? "it is safe to move, but no variant with it was both faster and correct"
-                      : session.findings[id].reason;
+    loop.detail = why_serial(session, id);
   }
   std::ranges::stable_sort(loops, std::greater{}, &LoopSummary::share);
   loops.resize(std::min(loops.size(), most_loops));
