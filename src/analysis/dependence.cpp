@@ -90,13 +90,14 @@ bool Dependences::is_independent_as_it_stands(const std::vector<Section>& sectio
 
 Formula Dependences::both_run(const Pair& pair) {
   Formula formula(terms_);
-  formula.add_path(pair.write.path);
-  formula.add_path(pair.other.path);
+  
   const Polynomial gap = Polynomial::of(counter_) - Polynomial::of(pair.other_counter);
   const Polynomial step = terms_[counter_].operands[2] * terms_[counter_].value;
   formula.add_at_least_zero(step - 1);
   formula.add_condition(terms_.make(AtomKind::Or, {terms_.make(AtomKind::AtLeastZero, {gap - step}),
                                                    terms_.make(AtomKind::AtLeastZero, {-gap - step})}));
+  formula.add_path(pair.write.path);
+  formula.add_path(pair.other.path);
   return formula;
 }
 
@@ -114,7 +115,7 @@ bool Dependences::is_independent(const Pair& pair, bool& certain) {
   const std::vector<AtomId> before = conditions_.all();
   const std::int64_t size = std::max(pair.write.size.constant_part(), pair.other.size.constant_part());
   for (const std::int64_t least_number : {std::numeric_limits<std::int64_t>::max(), size + 1}) {
-    if (separate_by_strides(pair, guess_strides(terms_, distance, least_number)))
+    if (separate_by_strides(pair, setting, guess_strides(terms_, distance, least_number)))
       return true;
     conditions_.restore(before);
   }
@@ -131,8 +132,8 @@ bool Dependences::is_independent(const Pair& pair, bool& certain) {
 
 /// With `distance = stride * rows + within`, and `within` shorter than a stride, the sections can meet only
 /// if `rows` is 0. That splits one flattened subscript into linear ones.
-bool Dependences::separate_by_strides(const Pair& pair, const std::vector<Polynomial>& strides) {
-  Formula formula = both_run(pair);
+bool Dependences::separate_by_strides(const Pair& pair, const Formula& setting, const std::vector<Polynomial>& strides) {
+  Formula formula = setting;
   Polynomial distance = pair.write.offset - pair.other.offset;
   for (const Polynomial& stride : strides) {
     auto [rows, within] = distance.divided_by(stride);
@@ -146,7 +147,7 @@ bool Dependences::separate_by_strides(const Pair& pair, const std::vector<Polyno
     std::optional<int> carry;
     for (const int candidate : {0, 1, -1}) {
       if (fits_stride(pair, stride, within + stride * candidate) &&
-          (conditions_.all() == before || can_pass(both_run(pair), pair.write.path, 2))) {
+          (conditions_.all() == before || can_pass(setting, pair.write.path, 2))) {
         carry = candidate;
         break;
       }

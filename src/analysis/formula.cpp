@@ -7,6 +7,28 @@
 #include <fmt/format.h>
 
 namespace acclimate::analysis {
+namespace {
+
+/// isl's work doubles with each split into cases, so a formula gets only this many.
+constexpr int most_splits = 8;
+/// An entry value that is more intricate than this is a parameter in its own right.
+constexpr std::size_t largest_defined = 4;
+
+int splits_in(const Terms& terms, AtomId condition) {
+  const Atom& atom = terms[condition];
+  if (!atom.is(AtomKind::And) && !atom.is(AtomKind::Or))
+    return static_cast<int>(atom.is(AtomKind::NonZero));
+  return 1 + splits_in(terms, *atom.operands[0].atom()) + splits_in(terms, *atom.operands[1].atom());
+}
+
+} // namespace
+
+bool Formula::can_split(int splits) {
+  if (splits_ + splits > most_splits)
+    return false;
+  splits_ += splits;
+  return true;
+}
 
 void Formula::add_at_least_zero(const Polynomial& value) {
   constraints_.push_back(this->value(value) + " >= 0");
@@ -18,7 +40,16 @@ void Formula::add_zero(const Polynomial& value) {
 
 void Formula::add_condition(const Polynomial& condition) {
   const std::optional<AtomId> id = condition.atom();
-  constraints_.push_back(id ? this->condition(*id) : value(condition) + " > 0");
+  if (!id) {
+    constraints_.push_back(value(condition) + " > 0");
+  } else if (terms_[*id].is(AtomKind::And)) {
+    add_condition(terms_[*id].operands[0]);
+    add_condition(terms_[*id].operands[1]);
+  } else if (can_split(splits_in(terms_, *id))) {
+    constraints_.push_back(this->condition(*id));
+  } else {
+    ++free_;
+  }
 }
 
 void Formula::add_path(const Path& path) {
@@ -35,7 +66,9 @@ bool Formula::add_none(const std::function<void()>& describe) {
   const std::size_t variables = variables_.size();
   const std::size_t constraints = constraints_.size();
   const std::size_t free = free_;
+  const int splits = splits_;
   describe();
+  splits_ = splits;
   const bool exact = free_ == free;
   const std::string inner =
       fmt::format("{}", fmt::join(std::span(constraints_).subspan(constraints), " and "));
@@ -128,20 +161,32 @@ std::string Formula::quotient(const Polynomial& dividend, std::int64_t divisor, 
   return result;
 }
 
+/// Being below a minimum is being below each of its operands, which needs no split.
+void Formula::add_bound(const std::string& index, const Polynomial& bound, bool upper) {
+  const std::optional<AtomId> id = (bound - bound.constant_part()).atom();
+  if (id && terms_[*id].is(upper ? AtomKind::Min : AtomKind::Max)) {
+    for (const Polynomial& operand : terms_[*id].operands)
+      add_bound(index, operand + bound.constant_part(), upper);
+  } else {
+    constraints_.push_back(fmt::format("{} {} {}", index, upper ? "<=" : ">=", value(bound)));
+  }
+}
+
 std::string Formula::define_counter(AtomId id) {
   const Atom& counter = terms_[id];
-  const std::string first = value(counter.operands[0]);
-  const std::string last = value(counter.operands[1]);
   const std::string index = new_variable();
-  constraints_.push_back(
-      fmt::format("{0} {3} {1} {3} {2}", first, index, last, counter.value > 0 ? "<=" : ">="));
+  add_bound(index, counter.operands[0], counter.value < 0);
+  add_bound(index, counter.operands[1], counter.value > 0);
   const std::optional<std::int64_t> step = counter.operands[2].constant();
   // A step that is not a number is left out, and an unsigned index that starts past 2^63 never runs.
   if (!step || (terms_.is_unsigned_word(counter.type) &&
                 terms_.interval(counter.operands[counter.value > 0 ? 0 : 1]).low < 0))
     ++free_;
   if (step && std::abs(*step) > 1)
+    {
+    const std::string first = value(counter.operands[0]);
     constraints_.push_back(fmt::format("{} = {} + {}*{}", index, first, std::abs(*step), new_variable()));
+  }
   return index;
 }
 
@@ -168,6 +213,13 @@ std::string Formula::define(AtomId id) {
   };
   if (atom.is(AtomKind::Counter))
     return define_counter(id);
+  int splits = static_cast<int>(atom.is(AtomKind::Min) || atom.is(AtomKind::Max));
+  if (atom.is_condition() || atom.is(AtomKind::Select))
+    splits = 1 + splits_in(terms_, atom.is_condition() ? id : *operands[0].atom());
+  if (atom.is(AtomKind::Divide) || atom.is(AtomKind::Remainder))
+    splits = static_cast<int>(terms_.interval(operands[0]).low < 0);
+  if ((!atom.varies && atom.size > largest_defined) || !can_split(splits))
+    return "";
   if (atom.is_condition())
     return either(condition(id), 1, 0);
   if (atom.is(AtomKind::Select))

@@ -33,6 +33,8 @@ private:
   std::string name(const Monomial& monomial);
   std::string define(AtomId id);
   std::string define_counter(AtomId id);
+  void add_bound(const std::string& index, const Polynomial& bound, bool upper);
+  bool can_split(int splits);
   std::string new_variable();
   std::string quotient(const Polynomial& dividend, std::int64_t divisor, bool floors);
   std::string leave_free(const Monomial& monomial);
@@ -43,6 +45,7 @@ private:
   std::set<std::string> free_names_;
   std::vector<std::string> variables_;
   std::vector<std::string> constraints_;
+  int splits_ = 0;
   std::size_t free_ = 0; ///< How often something inexact was used.
 };
 

@@ -71,7 +71,9 @@ Liveness::Use Liveness::first_use_in_loop(const Query& query, const Node& loop) 
   const bool reads = std::ranges::any_of(std::span(loop.children).subspan(1), [&](const Node& part) {
     return first_use(query, part) == Use::Read;
   });
-  if (reads && !(context_.survey.is_exposed(query.variable) &&
+  const TypeId type = context_.program.variables[query.variable].type;
+  const bool in_memory = context_.survey.is_exposed(query.variable) || !context_.program.types[type].is_scalar();
+  if (reads && !(in_memory &&
                  sets_before_reading_(query.function, loop, query.variable)))
     return Use::Read;
   const bool is_global = context_.program.variables[query.variable].is_global();

@@ -13,8 +13,8 @@
 namespace acclimate::analysis {
 namespace {
 
-/// isl's own count of pivots and allocations, for one question.
-constexpr unsigned long most_operations = 2'000'000;
+/// isl's own count of pivots and allocations, for all the questions on one loop.
+constexpr unsigned long most_operations = 3'000'000;
 constexpr int most_pieces = 4;
 
 template <auto release>
@@ -75,7 +75,7 @@ void Solver::count_question() {
     isl_options_set_on_error(context_.get(), ISL_ON_ERROR_CONTINUE);
     isl_ctx_set_max_operations(context_.get(), most_operations);
   }
-  isl_ctx_reset_operations(context_.get());
+  
 }
 
 bool Solver::has_solution(const Formula& formula) {
