@@ -74,6 +74,9 @@ Words changes(const tuning::Result& result) {
   append(flags, result.rewrite.libs);
   if (!items.empty())
     items.push_back("flags added: " + shell_join(flags));
+  if (result.rewrite.needs_clang)
+    items.emplace_back(
+        "built with Clang, because a proof rests on code that other compilers see differently");
   for (const auto& [name, value] : result.rewrite.environment)
     items.push_back(fmt::format("run it with {}={}", name, value));
   return items;

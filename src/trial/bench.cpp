@@ -55,6 +55,16 @@ Measurement measurement_of(project::Run run) {
   return measurement;
 }
 
+bool still_holds(const Measurement& stored, const Variant& variant, const Attempt& attempt,
+                 bool from_earlier_command) {
+  if (stored.stopped)
+    return stored.seconds >= attempt.limit;
+  // What failed a build or the original may lie outside the key, as a missing package does, and be mended by
+  // now.
+  const bool variant_is_to_blame = stored.built() && !variant.rewrite.edits.empty();
+  return stored.ok() || variant_is_to_blame || !from_earlier_command;
+}
+
 } // namespace
 
 std::string key_of(const Rewrite& rewrite) {
@@ -93,11 +103,8 @@ Measurement Bench::measure(const Variant& variant, const project::TestCase& test
   throw_if_interrupted();
   const std::string key = key_of_run(variant, test, attempt);
   const bool first_use = attempt.fresh || seen_.insert(key).second;
-  // A run that was stopped says nothing about a longer limit. The original's failure may lie in something
-  // outside the key that the user has mended since.
-  if (const std::optional<Measurement> stored = attempt.fresh ? std::nullopt : store_.find(key);
-      stored && (stored->stopped ? stored->seconds >= attempt.limit
-                                 : stored->ok() || !first_use || !variant.rewrite.edits.empty())) {
+  const std::optional<Measurement> stored = attempt.fresh ? std::nullopt : store_.find(key);
+  if (stored && still_holds(*stored, variant, attempt, first_use)) {
     resumed_runs_ += first_use ? 1 : 0;
     return *stored;
   }

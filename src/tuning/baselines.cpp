@@ -63,7 +63,7 @@ std::optional<instrument::Profile> profile_original(Session& session, Judge& jud
       profile.add(run.probes);
       failure = run.ok() ? failure : run.failure;
     }
-    if (!profile.loops.empty())
+    if (profile.seconds > 0)
       return profile;
   }
   session.note("Every safe loop counted as hot, because the profiling build " + failure);

@@ -248,10 +248,10 @@ std::vector<Case> study_cases(Session& session) try {
 
 Case study_full_size(Session& session, const std::vector<Case>& cases) {
   const project::TestCase test{.name = "confirm", .command = session.settings.confirm};
-  // A stopped clock trips no time limit, but a program that times itself would never end under it.
+  // Short steps trip no time limit of the program's, and still end its wait for the next tick.
   std::optional<ScriptedClock> clock;
   if (session.settings.check.empty())
-    clock = cases.front().clock.value_or(ScriptedClock());
+    clock = cases.front().clock.value_or(ScriptedClock{0.001});
   const Measurement original =
       session.bench.measure(clock ? under(*clock) : trial::Variant(), test, {session.budget.available() / 2});
   if (!original.ok())

@@ -102,7 +102,11 @@ std::string why_variant_loses(const std::vector<Lane>& lanes, const Times& times
     return "the budget ran out before the best variant could be compared with the original in fresh runs. "
            "Run the same command "
            "again, or raise --budget: the trials are kept";
-  if (beats(lanes[0], *std::ranges::min_element(lanes.begin() + 1, lanes.end(), {}, &Lane::median)))
+  const auto by_evidence = [](const Lane& lane) {
+    return std::pair(lane.rounds < fewest_rounds, lane.median());
+  };
+  if (lanes[0].median() < times.baseline() &&
+      beats(lanes[0], *std::ranges::min_element(lanes.begin() + 1, lanes.end(), {}, by_evidence)))
     return {};
   return fmt::format(
       "the best variant was not faster beyond noise: {:.2f}x (measured) in {} rounds of fresh runs",
@@ -128,8 +132,11 @@ Contest hold_contest(Session& session, Judge& judge, const Baselines& baselines,
                               baselines.native->trial.cost * 1.05 < baselines.own.trial.cost;
 
   Contest contest;
-  if (variant || flags_may_gain) {
+  const bool hopeless =
+      variant && session.budget.available() < time_for(fewest_rounds, baselines, variant->trial) / 2;
+  if ((variant || flags_may_gain) && !hopeless) {
     session.begin("Comparing in fresh runs");
+    session.budget.reserve(session.budget.total() / 100); // For writing the result.
     contest.times.rounds = race(session, judge, lanes);
   }
   const Lane& own = lanes.back();

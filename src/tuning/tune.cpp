@@ -36,14 +36,15 @@ std::optional<Finalist> search_targets(Session& session, Judge& judge, const Bas
   return best;
 }
 
-std::string why_nothing_was_found(const Session& session) {
+std::string why_nothing_was_found(const Session& session, const Judge& judge) {
   if (std::ranges::none_of(session.findings, &LoopFinding::safe))
     return "no loop is proven safe to move. `acclimate analyze` gives the reason for each";
   if (session.budget.available() <= 0)
     return "the budget ran out before any variant was measured. Run the same command again, or raise "
            "--budget: what was measured is kept";
   if (session.result.trials == 0)
-    return "the loops that are safe to move hold too little of the run time";
+    return fmt::format("the loops that are safe to move{} hold too little of the run time",
+                       judge.is_exact() ? " without a change of rounding" : "");
   return "no variant was both fast enough and correct";
 }
 
@@ -76,7 +77,7 @@ void select(Session& session, Judge& judge, const Baselines& baselines,
     variant = {rewrite_of(session, judge, *finalist), finalist->trial};
   const Contest contest = hold_contest(session, judge, baselines, variant);
   result.times = contest.times;
-  result.stays_because = variant ? contest.variant_loses_because : why_nothing_was_found(session);
+  result.stays_because = variant ? contest.variant_loses_because : why_nothing_was_found(session, judge);
   if (finalist && variant) {
     result.target = finalist->target->name();
     result.variant_verified =

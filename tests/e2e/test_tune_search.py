@@ -50,7 +50,7 @@ def test_a_hot_loop_that_cannot_move_is_named_with_its_reason(acclimate, folder)
     assert result["selected"]["target"] == "cpu"
     assert result["trials"] == 0
     assert "no loop is proven safe" in result["reason"]
-    assert len(result["left_serial"]) == 2
+    assert len(result["left_serial"]) == 1
     assert all(loop["reason"] in result["summary"] and loop["share"] > 0.5 for loop in result["left_serial"])
 
 
