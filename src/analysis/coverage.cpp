@@ -36,14 +36,10 @@ const Access* Dependences::find_early_read(const std::vector<Section>& sections)
     Formula early = setting;
     early.add_path({*byte.atom()});
     std::set<std::tuple<Polynomial, Polynomial, Path>> tried;
-    bool left = true;
-    for (auto write = sections.begin(); left && write != sections.end(); ++write)
-      if (write->writes() && may_meet(read, *write) &&
-          tried.emplace(write->offset, write->size, write->path).second) {
-        exclude_covered(early, read, *write, byte);
-        left = solver_.has_solution(early);
-      }
-    if (!left)
+    for (const Section& write : sections)
+      if (write.writes() && may_meet(read, write) && tried.emplace(write.offset, write.size, write.path).second)
+        exclude_covered(early, read, write, byte);
+    if (!solver_.has_solution(early))
       continue;
     const std::vector<AtomId> before = conditions_.all();
     if (early.parameters().empty() || !conditions_.require_true(solver_.excluding(early, setting)) ||

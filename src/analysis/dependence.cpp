@@ -178,7 +178,7 @@ bool Dependences::can_pass(Formula setting, const Path& path, std::int64_t least
   if (!may_require_)
     return false;
   for (const AtomId condition : conditions_.all())
-    setting.add_condition(with_present_values(terms_, Polynomial::of(condition)));
+ setting.add_condition(with_present_values(terms_, Polynomial::of(condition)));
   for (const Polynomial& usual : surroundings_)
     setting.add_at_least_zero(usual);
   for (const AtomId step : path) {

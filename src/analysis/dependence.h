@@ -1,7 +1,7 @@
 #pragma once
 
 #include "analysis/conditions.h"
-#include "analysis/formula.h"
+#include "analysis/solver.h"
 
 namespace acclimate::analysis {
 

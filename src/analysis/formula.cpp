@@ -2,245 +2,239 @@
 
 #include <algorithm>
 #include <bit>
-#include <span>
-
-#include <fmt/format.h>
+#include <utility>
 
 namespace acclimate::analysis {
 namespace {
 
-/// isl's work doubles with each split into cases, so a formula gets only this many.
-constexpr int most_splits = 8;
+/// The solver's work can double with each split into cases, so a formula gets only this many.
+constexpr int most_splits = 10;
 /// An entry value that is more intricate than this is a parameter in its own right.
 constexpr std::size_t largest_defined = 4;
 
 int splits_in(const Terms& terms, AtomId condition) {
   const Atom& atom = terms[condition];
   if (!atom.is(AtomKind::And) && !atom.is(AtomKind::Or))
-    return static_cast<int>(atom.is(AtomKind::NonZero));
+    return static_cast<int>(!atom.is(AtomKind::AtLeastZero));
   return 1 + splits_in(terms, *atom.operands[0].atom()) + splits_in(terms, *atom.operands[1].atom());
+}
+
+Alternatives both(const Alternatives& left, const Alternatives& right) {
+  Alternatives all;
+  for (const Conjunction& first : left)
+    for (const Conjunction& second : right) {
+      Conjunction& joined = all.emplace_back(first);
+      joined.insert(joined.end(), second.begin(), second.end());
+    }
+  return all;
+}
+
+Alternatives any_of(Alternatives left, const Alternatives& right) {
+  left.insert(left.end(), right.begin(), right.end());
+  return left;
+}
+
+Alternatives at_least_zero(const Linear& value) {
+  return {{{value}}};
+}
+
+Alternatives zero(const Linear& value) {
+  return {{{value, true}}};
 }
 
 } // namespace
 
+void Formula::add(const Alternatives& alternatives) {
+  System& system = state_.system;
+  if (alternatives.size() == 1)
+    system.always.insert(system.always.end(), alternatives.front().begin(), alternatives.front().end());
+  else
+    system.choices.push_back(alternatives);
+}
+
 bool Formula::can_split(int splits) {
-  if (splits_ + splits > most_splits)
+  if (state_.splits + splits > most_splits)
     return false;
-  splits_ += splits;
+  state_.splits += splits;
   return true;
 }
 
 void Formula::add_at_least_zero(const Polynomial& value) {
-  constraints_.push_back(this->value(value) + " >= 0");
+  add(at_least_zero(linear(value)));
 }
 
 void Formula::add_zero(const Polynomial& value) {
-  constraints_.push_back(this->value(value) + " = 0");
+  add(zero(linear(value)));
 }
 
 void Formula::add_condition(const Polynomial& condition) {
   const std::optional<AtomId> id = condition.atom();
   if (!id) {
-    constraints_.push_back(value(condition) + " > 0");
+    add_at_least_zero(condition - 1);
   } else if (terms_[*id].is(AtomKind::And)) {
     add_condition(terms_[*id].operands[0]);
     add_condition(terms_[*id].operands[1]);
-  } else if (can_split(splits_in(terms_, *id))) {
-    constraints_.push_back(this->condition(*id));
+  } else if (terms_[*id].is(AtomKind::IsZero) || can_split(splits_in(terms_, *id))) {
+    add(cases(*id, true));
   } else {
-    ++free_;
+    ++state_.inexact_uses;
   }
 }
 
 void Formula::add_path(const Path& path) {
   for (const AtomId step : path)
     if (terms_[step].is(AtomKind::Counter))
-      name({step});
+      meaning({step});
     else
       add_condition(Polynomial::of(step));
 }
 
 bool Formula::add_none(const std::function<void()>& describe) {
-  const auto names = names_;
-  const auto free_names = free_names_;
-  const std::size_t variables = variables_.size();
-  const std::size_t constraints = constraints_.size();
-  const std::size_t free = free_;
-  const int splits = splits_;
+  State outer = state_;
+  state_.system = {.variables = outer.system.variables};
   describe();
-  splits_ = splits;
-  const bool exact = free_ == free;
-  const std::string inner =
-      fmt::format("{}", fmt::join(std::span(constraints_).subspan(constraints), " and "));
-  const std::string own = fmt::format("{}", fmt::join(std::span(variables_).subspan(variables), ", "));
-  names_ = names;
-  free_names_ = free_names;
-  variables_.resize(variables);
-  constraints_.resize(constraints);
-  free_ = free;
-  if (exact)
-    constraints_.push_back(own.empty() ? fmt::format("not ({})", inner)
-                                       : fmt::format("not (exists ({}: {}))", own, inner));
-  return exact;
+  State inner = std::exchange(state_, std::move(outer));
+  if (inner.inexact_uses != state_.inexact_uses)
+    return false;
+  exclusions_.push_back({state_.system.variables, std::move(inner.system)});
+  return true;
 }
 
-std::string Formula::text() const {
-  std::vector<std::string> parameters;
-  for (std::size_t at = 0; at < parameters_.size(); ++at)
-    parameters.push_back(fmt::format("p{}", at));
-  return fmt::format("[{}] -> {{ [{}] : {} }}", fmt::join(parameters, ", "), fmt::join(variables_, ", "),
-                     constraints_.empty() ? "0 = 0" : fmt::format("{}", fmt::join(constraints_, " and ")));
-}
-
-std::string Formula::value(const Polynomial& value) {
-  std::string text = std::to_string(value.constant_part());
+Linear Formula::linear(const Polynomial& value) {
+  Linear result = value.constant_part();
   for (const auto& [monomial, coefficient] : value.terms())
     if (!monomial.empty())
-      text += fmt::format(" {} {}*{}", coefficient < 0 ? '-' : '+', std::abs(coefficient), name(monomial));
-  return text;
+      result = std::move(result) + meaning(monomial) * coefficient;
+  return result;
 }
 
-std::string Formula::condition(AtomId id) {
-  const Atom& atom = terms_[id];
+Alternatives Formula::cases(AtomId condition, bool holds) {
+  const Atom& atom = terms_[condition];
   if (atom.is(AtomKind::And) || atom.is(AtomKind::Or)) {
-    const std::string left = condition(*atom.operands[0].atom());
-    return fmt::format("({} {} {})", left, atom.is(AtomKind::And) ? "and" : "or",
-                       condition(*atom.operands[1].atom()));
+    const Alternatives left = cases(*atom.operands[0].atom(), holds);
+    const Alternatives right = cases(*atom.operands[1].atom(), holds);
+    return atom.is(AtomKind::And) == holds ? both(left, right) : any_of(left, right);
   }
-  const std::string tested = value(atom.operands[0]);
-  if (atom.is(AtomKind::NonZero))
-    return fmt::format("({0} < 0 or {0} > 0)", tested);
-  return tested + (atom.is(AtomKind::IsZero) ? " = 0" : " >= 0");
+  const Linear tested = linear(atom.operands[0]);
+  if (atom.is(AtomKind::AtLeastZero))
+    return at_least_zero(holds ? tested : -tested - 1);
+  return atom.is(AtomKind::IsZero) == holds ? zero(tested) : any_of(at_least_zero(tested - 1), at_least_zero(-tested - 1));
 }
 
-std::string Formula::new_variable() {
-  return variables_.emplace_back(fmt::format("v{}", variables_.size()));
-}
-
-std::string Formula::name(const Monomial& monomial) {
-  if (const auto known = names_.find(monomial); known != names_.end()) {
-    free_ += free_names_.count(known->second);
-    return known->second;
+Linear Formula::meaning(const Monomial& monomial) {
+  if (const auto known = state_.meanings.find(monomial); known != state_.meanings.end()) {
+    state_.inexact_uses += static_cast<std::size_t>(!known->second.exact);
+    return known->second.value;
   }
-  const std::size_t free = free_;
-  std::string defined = monomial.size() == 1 ? define(monomial.front()) : "";
-  if (defined.empty())
+  const std::size_t before = state_.inexact_uses;
+  std::optional<Linear> defined = monomial.size() == 1 ? define(monomial.front()) : std::nullopt;
+  // A counter is itself whatever is known of its bounds.
+  const bool is_counter = defined && terms_[monomial.front()].is(AtomKind::Counter);
+  if (!defined)
     defined = leave_free(monomial);
-  if (free_ > free && !terms_[monomial.front()].is(AtomKind::Counter))
-    free_names_.insert(defined);
-  return names_[monomial] = defined;
+  state_.meanings[monomial] = {*defined, is_counter || state_.inexact_uses == before};
+  return *defined;
 }
 
-std::string Formula::leave_free(const Monomial& monomial) {
+Linear Formula::leave_free(const Monomial& monomial) {
   const Polynomial product = Polynomial::of(monomial, 1);
   if (!terms_.varies(product)) {
     const auto at = std::ranges::find(parameters_, monomial) - parameters_.begin();
     if (at == std::ssize(parameters_))
       parameters_.push_back(monomial);
-    return fmt::format("p{}", at);
+    return Linear::of(static_cast<AtomId>(-1 - at));
   }
-  ++free_;
-  const std::string variable = new_variable();
-  free_names_.insert(variable);
+  ++state_.inexact_uses;
+  const Linear variable = new_variable();
   constexpr std::int64_t widest_useful = 1 << 16;
   if (const Interval range = terms_.interval(product); range.high - range.low <= widest_useful)
-    constraints_.push_back(fmt::format("{} <= {} <= {}", static_cast<std::int64_t>(range.low), variable,
-                                       static_cast<std::int64_t>(range.high)));
+    add({{{variable - static_cast<std::int64_t>(range.low)}, {static_cast<std::int64_t>(range.high) - variable}}});
   return variable;
 }
 
-std::string Formula::quotient(const Polynomial& dividend, std::int64_t divisor, bool floors) {
-  const std::string whole = value(dividend);
-  const std::string result = new_variable();
-  const std::string rest = fmt::format("{} - {}*{}", whole, divisor, result);
-  if (floors || terms_.interval(dividend).low >= 0)
-    constraints_.push_back(fmt::format("0 <= {} < {}", rest, divisor));
-  else
-    constraints_.push_back(fmt::format("(({0} >= 0 and 0 <= {1} < {2}) or ({0} < 0 and -{2} < {1} <= 0))",
-                                       whole, rest, divisor));
-  return result;
-}
-
 /// Being below a minimum is being below each of its operands, which needs no split.
-void Formula::add_bound(const std::string& index, const Polynomial& bound, bool upper) {
+void Formula::add_bound(const Linear& index, const Polynomial& bound, bool upper) {
   const std::optional<AtomId> id = (bound - bound.constant_part()).atom();
   if (id && terms_[*id].is(upper ? AtomKind::Min : AtomKind::Max)) {
     for (const Polynomial& operand : terms_[*id].operands)
       add_bound(index, operand + bound.constant_part(), upper);
   } else {
-    constraints_.push_back(fmt::format("{} {} {}", index, upper ? "<=" : ">=", value(bound)));
+    add(at_least_zero((linear(bound) - index) * (upper ? 1 : -1)));
   }
 }
 
-std::string Formula::define_counter(AtomId id) {
-  const Atom& counter = terms_[id];
-  const std::string index = new_variable();
+Linear Formula::define_counter(const Atom& counter) {
+  const Linear index = new_variable();
   add_bound(index, counter.operands[0], counter.value < 0);
   add_bound(index, counter.operands[1], counter.value > 0);
   const std::optional<std::int64_t> step = counter.operands[2].constant();
   // A step that is not a number is left out, and an unsigned index that starts past 2^63 never runs.
-  if (!step || (terms_.is_unsigned_word(counter.type) &&
-                terms_.interval(counter.operands[counter.value > 0 ? 0 : 1]).low < 0))
-    ++free_;
-  if (step && std::abs(*step) > 1)
-    {
-    const std::string first = value(counter.operands[0]);
-    constraints_.push_back(fmt::format("{} = {} + {}*{}", index, first, std::abs(*step), new_variable()));
+  if (!step || (terms_.is_unsigned_word(counter.type) && terms_.interval(counter.operands[counter.value > 0 ? 0 : 1]).low < 0))
+    ++state_.inexact_uses;
+  if (step && std::abs(*step) > 1) {
+    const Linear first = linear(counter.operands[0]);
+    add(zero(first + new_variable() * *step - index));
   }
   return index;
 }
 
-/// A new variable that equals the atom; empty if that is not linear.
-std::string Formula::define(AtomId id) {
-  const Atom& atom = terms_[id];
-  const std::vector<Polynomial>& operands = atom.operands;
-  const auto equal_to = [&](const std::string& expression) {
-    const std::string variable = new_variable();
-    constraints_.push_back(fmt::format("{} = {}", variable, expression));
-    return variable;
-  };
-  const auto either = [&](const std::string& test, const Polynomial& taken, const Polynomial& otherwise) {
-    const std::string first = value(taken);
-    const std::string second = value(otherwise);
-    const std::string variable = new_variable();
-    constraints_.push_back(
-        fmt::format("((({0}) and {1} = {2}) or ((not ({0})) and {1} = {3}))", test, variable, first, second));
-    return variable;
-  };
-  const auto remainder = [&](std::int64_t divisor, bool floors) {
-    const std::string whole = quotient(operands[0], divisor, floors);
-    return equal_to(fmt::format("{} - {}*{}", value(operands[0]), divisor, whole));
-  };
-  if (atom.is(AtomKind::Counter))
-    return define_counter(id);
-  int splits = static_cast<int>(atom.is(AtomKind::Min) || atom.is(AtomKind::Max));
-  if (atom.is_condition() || atom.is(AtomKind::Select))
-    splits = 1 + splits_in(terms_, atom.is_condition() ? id : *operands[0].atom());
-  if (atom.is(AtomKind::Divide) || atom.is(AtomKind::Remainder))
-    splits = static_cast<int>(terms_.interval(operands[0]).low < 0);
-  if ((!atom.varies && atom.size > largest_defined) || !can_split(splits))
-    return "";
-  if (atom.is_condition())
-    return either(condition(id), 1, 0);
-  if (atom.is(AtomKind::Select))
-    return either(condition(*operands[0].atom()), operands[1], operands[2]);
-  if (atom.is(AtomKind::Min) || atom.is(AtomKind::Max))
-    return either(value(operands[0] - operands[1]) + (atom.is(AtomKind::Min) ? " <= 0" : " >= 0"),
-                  operands[0], operands[1]);
+Linear Formula::either(const Alternatives& when, const Linear& taken, const Alternatives& unless, const Linear& otherwise) {
+  const Linear variable = new_variable();
+  add(any_of(both(when, zero(variable - taken)), both(unless, zero(variable - otherwise))));
+  return variable;
+}
 
+/// The atom in terms of the unknowns; absent if it is not linear.
+std::optional<Linear> Formula::define(AtomId id) {
+  const Atom& atom = terms_[id];
+  if (atom.is(AtomKind::Counter))
+    return define_counter(atom);
+  if (!atom.varies && atom.size > largest_defined)
+    return std::nullopt;
+  if (atom.is_condition() || atom.is(AtomKind::Select)) {
+    const AtomId test = atom.is_condition() ? id : *atom.operands[0].atom();
+    if (!can_split(1 + splits_in(terms_, test)))
+      return std::nullopt;
+    const Linear taken = atom.is_condition() ? 1 : linear(atom.operands[1]);
+    const Linear otherwise = atom.is_condition() ? 0 : linear(atom.operands[2]);
+    const Alternatives when = cases(test, true);
+    return either(when, taken, cases(test, false), otherwise);
+  }
+  if ((atom.is(AtomKind::Min) || atom.is(AtomKind::Max)) && can_split(1)) {
+    const Linear left = linear(atom.operands[0]);
+    const Linear right = linear(atom.operands[1]);
+    const Linear lead = (left - right) * (atom.is(AtomKind::Max) ? 1 : -1);
+    return either(at_least_zero(lead), left, at_least_zero(-lead - 1), right);
+  }
+  return define_division(atom);
+}
+
+/// `/` and `%` round towards zero; `>>` and a mask of low bits round down.
+std::optional<Linear> Formula::define_division(const Atom& atom) {
   constexpr std::int64_t widest_shift = 31;
-  const std::int64_t right = operands.size() == 2 ? operands[1].constant().value_or(0) : 0;
-  if (right <= 0 || right > (std::int64_t{1} << widest_shift))
-    return "";
-  if (atom.is(AtomKind::Divide))
-    return quotient(operands[0], right, false);
-  if (atom.is(AtomKind::Remainder))
-    return remainder(right, false);
-  if (atom.text == ">>" && right <= widest_shift)
-    return quotient(operands[0], std::int64_t{1} << right, true);
-  return atom.text == "&" && std::has_single_bit(static_cast<std::uint64_t>(right) + 1)
-             ? remainder(right + 1, true)
-             : "";
+  std::int64_t divisor = atom.operands.size() == 2 ? atom.operands[1].constant().value_or(0) : 0;
+  const bool truncates = atom.is(AtomKind::Divide) || atom.is(AtomKind::Remainder);
+  if (divisor <= 0 || divisor > (std::int64_t{1} << widest_shift))
+    return std::nullopt;
+  if (atom.text == ">>" && divisor <= widest_shift)
+    divisor = std::int64_t{1} << divisor;
+  else if (atom.text == "&" && std::has_single_bit(static_cast<std::uint64_t>(divisor) + 1))
+    ++divisor;
+  else if (!truncates)
+    return std::nullopt;
+  const bool splits = truncates && terms_.interval(atom.operands[0]).low < 0;
+  if (splits && !can_split(1))
+    return std::nullopt;
+
+  const Linear dividend = linear(atom.operands[0]);
+  const Linear quotient = new_variable();
+  const Linear rest = dividend - quotient * divisor;
+  const Conjunction above{{rest}, {divisor - 1 - rest}};
+  if (splits)
+    add(any_of(both(at_least_zero(dividend), {above}), {{{-dividend - 1}, {-rest}, {divisor - 1 + rest}}}));
+  else
+    add({above});
+  return atom.is(AtomKind::Divide) || atom.text == ">>" ? quotient : rest;
 }
 
 } // namespace acclimate::analysis

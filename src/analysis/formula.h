@@ -2,14 +2,38 @@
 
 #include "analysis/effects.h"
 
-#include <memory>
-
-struct isl_ctx;
-
 namespace acclimate::analysis {
 
-/// Linear constraints on symbolic values, in isl's notation. Entry values are its parameters. Whatever is not
-/// linear becomes a free variable, so a formula errs by having too many solutions.
+/// A polynomial of degree one whose atoms number a formula's unknowns: variables from 0 up, and parameters
+/// from -1 down.
+using Linear = Polynomial;
+
+/// `value >= 0`, or `value == 0`.
+struct Constraint {
+  Linear value;
+  bool is_equality = false;
+  auto operator<=>(const Constraint&) const = default;
+};
+
+using Conjunction = std::vector<Constraint>;
+using Alternatives = std::vector<Conjunction>;
+
+/// The integer points that meet all of `always`, and one alternative of each of `choices`.
+struct System {
+  int variables = 0;
+  Conjunction always;
+  std::vector<Alternatives> choices;
+  auto operator<=>(const System&) const = default;
+};
+
+/// A system whose variables from `shared` on are its own. The formula's points have no such extension.
+struct Exclusion {
+  int shared = 0;
+  System system;
+};
+
+/// Linear constraints on symbolic values. Entry values are its parameters. Whatever is not linear becomes a
+/// free variable, so a formula errs by having too many solutions.
 class Formula {
 public:
   explicit Formula(const Terms& terms) : terms_(terms) {}
@@ -23,50 +47,41 @@ public:
   /// take. Returns false, and adds nothing, if they are not exact.
   bool add_none(const std::function<void()>& describe);
 
-  [[nodiscard]] bool is_exact() const { return free_ == 0; }
+  [[nodiscard]] bool is_exact() const { return state_.inexact_uses == 0; }
   [[nodiscard]] const std::vector<Monomial>& parameters() const { return parameters_; }
-  [[nodiscard]] std::string text() const;
+  [[nodiscard]] const System& system() const { return state_.system; }
+  [[nodiscard]] const std::vector<Exclusion>& exclusions() const { return exclusions_; }
 
 private:
-  std::string value(const Polynomial& value);
-  std::string condition(AtomId id);
-  std::string name(const Monomial& monomial);
-  std::string define(AtomId id);
-  std::string define_counter(AtomId id);
-  void add_bound(const std::string& index, const Polynomial& bound, bool upper);
+  struct Meaning {
+    Linear value;
+    bool exact = true;
+  };
+  /// What `add_none` takes back.
+  struct State {
+    System system;
+    std::map<Monomial, Meaning> meanings;
+    int splits = 0;
+    std::size_t inexact_uses = 0;
+  };
+
+  Linear linear(const Polynomial& value);
+  Linear meaning(const Monomial& monomial);
+  Alternatives cases(AtomId condition, bool holds);
+  std::optional<Linear> define(AtomId id);
+  std::optional<Linear> define_division(const Atom& atom);
+  Linear define_counter(const Atom& counter);
+  Linear either(const Alternatives& when, const Linear& taken, const Alternatives& unless, const Linear& otherwise);
+  Linear leave_free(const Monomial& monomial);
+  Linear new_variable() { return Linear::of(state_.system.variables++); }
+  void add_bound(const Linear& index, const Polynomial& bound, bool upper);
+  void add(const Alternatives& alternatives);
   bool can_split(int splits);
-  std::string new_variable();
-  std::string quotient(const Polynomial& dividend, std::int64_t divisor, bool floors);
-  std::string leave_free(const Monomial& monomial);
 
   const Terms& terms_;
   std::vector<Monomial> parameters_;
-  std::map<Monomial, std::string> names_;
-  std::set<std::string> free_names_;
-  std::vector<std::string> variables_;
-  std::vector<std::string> constraints_;
-  int splits_ = 0;
-  std::size_t free_ = 0; ///< How often something inexact was used.
-};
-
-/// Answers questions about formulas with isl, within a fixed amount of work. Throws PastLimit beyond it.
-class Solver {
-public:
-  explicit Solver(Terms& terms);
-
-  [[nodiscard]] bool has_solution(const Formula& formula);
-
-  /// A condition on entry values under which `formula` has no solution. It is simplified for where `setting`,
-  /// which the formula implies, has one.
-  [[nodiscard]] Polynomial excluding(const Formula& formula, const Formula& setting);
-
-private:
-  void count_question();
-
-  Terms& terms_;
-  std::unique_ptr<isl_ctx, void (*)(isl_ctx*)> context_;
-  std::map<std::string, bool> answers_;
-  std::size_t questions_ = 0;
+  std::vector<Exclusion> exclusions_;
+  State state_;
 };
 
 } // namespace acclimate::analysis
