@@ -35,16 +35,21 @@ bool has_units(const Additions& additions, bool cxx) {
                              [&](const std::string& unit) { return unit.ends_with(".c") != cxx; });
 }
 
+std::string link_variable(const std::string& makefile) {
+  for (const char* name : {"LDLIBS", "LIBS", "LDFLAGS", "LFLAGS"})
+    if (uses_variable(makefile, name))
+      return name;
+  static const std::regex by_name(R"(\$[({](\w*(LIBS?|LINKFLAGS|LDFLAGS))[)}])");
+  std::smatch match;
+  return std::regex_search(makefile, match, by_name) ? match[1].str() : "LDLIBS";
+}
+
 Words assignments(const Words& variables, const Additions& additions, const std::string& makefile) {
   Words lines;
   for (const std::string& variable : additions.cflags.empty() ? Words() : variables)
     lines.push_back(fmt::format("override {} += {}", variable, shell_join(additions.cflags)));
-  const Words link_variables{"LDLIBS", "LIBS", "LDFLAGS", "LFLAGS", "LIB"};
-  const auto used =
-      std::ranges::find_if(link_variables, [&](const auto& name) { return uses_variable(makefile, name); });
   if (const Words words = link_words(additions); !words.empty())
-    lines.push_back(
-        fmt::format("override {} += {}", used == link_variables.end() ? "LDLIBS" : *used, shell_join(words)));
+    lines.push_back(fmt::format("override {} += {}", link_variable(makefile), shell_join(words)));
   return lines;
 }
 
@@ -90,6 +95,16 @@ std::optional<std::string> hand_written(const Snapshot& files, const std::string
   return text;
 }
 
+/// The makefile's text, followed by that of the files that it includes by name.
+std::string with_includes(const Snapshot& files, const fs::path& name, const std::string& text) {
+  static const std::regex include(R"(^[-s]?include +(\S+))");
+  std::string all = text;
+  for (const std::string_view line : split_lines(text))
+    if (std::cmatch match; std::regex_search(line.begin(), line.end(), match, include))
+      all += hand_written(files, (name.parent_path() / match[1].str()).lexically_normal()).value_or("");
+  return all;
+}
+
 Texts find_makefiles(const Settings& settings, const Snapshot& files, const Additions& additions) {
   Words names{"GNUmakefile", "makefile", "Makefile"};
   if (std::smatch match; std::regex_search(settings.build, match, std::regex(R"(make\b.* -f *([^ ;&]+))")))
@@ -116,7 +131,7 @@ std::vector<Texts> proposals(const Settings& settings, const Snapshot& files, co
   for (const auto lines_for : {make_lines, compiler_lines}) {
     Texts makefiles = find_makefiles(settings, files, additions);
     for (auto& [name, text] : makefiles)
-      text = with_lines(text, text.size(), lines_for(additions, text));
+      text = with_lines(text, text.size(), lines_for(additions, with_includes(files, name, text)));
     if (!makefiles.empty())
       found.push_back(makefiles);
   }

@@ -31,10 +31,10 @@ fs::path settings_file(const CommandLine& line, const fs::path& current_folder) 
   return file;
 }
 
-void check_program(const Settings& settings) {
+void check_program(const Settings& settings, const fs::path& file) {
   if (settings.sources.empty() && settings.build.empty())
-    throw UsageError(fmt::format("{} names no program. Add sources = [\"main.c\"], or build and run",
-                                 (settings.folder / settings_file_name).string()));
+    throw UsageError(
+        fmt::format("{} names no program. Add sources = [\"main.c\"], or build and run", file.string()));
   if (!settings.sources.empty() && !settings.build.empty())
     throw UsageError(
         fmt::format("both source files ({}) and a build command are given. Give one of them, and "
@@ -148,7 +148,7 @@ Settings load_settings(const CommandLine& line, const fs::path& current_folder) 
       fs::weakly_canonical(base / (settings.out.empty() ? "acclimate-result" : settings.out));
   settings.out = out.has_filename() ? out : out.parent_path();
 
-  check_program(settings);
+  check_program(settings, file);
   make_cases(settings);
   check_paths(settings);
   return settings;

@@ -22,8 +22,8 @@ constexpr std::size_t most_entries_beside_loose_files = 200;
 constexpr std::size_t most_entries = 200'000;
 
 bool belongs_to_build(const fs::path& file) {
-  static const std::set<std::string> endings = {".o",   ".a",   ".mk", ".cmake", ".make",
-                                                ".inc", ".inl", ".in", ".def",   ".ninja"};
+  static const std::set<std::string> endings = {".o",    ".a",   ".mk",  ".cmake",
+                                                ".make", ".inc", ".inl", ".ninja"};
   static const std::set<std::string> names = {"Makefile", "makefile", "GNUmakefile", "CMakeLists.txt",
                                               "CMakeCache.txt"};
   return is_source(file) || is_header(file) || endings.contains(file.extension()) ||

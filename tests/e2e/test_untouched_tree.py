@@ -1,11 +1,13 @@
 """Tuning real trees: built already, beside large data, and writing to absolute paths."""
 
 import json
+import os
+import shutil
 import time
 
 from trees import CMAKE_BUILD, CMAKE_LISTS, KERNEL, MAIN, shell, state, write
 
-BUDGET = ["--budget", "15s"]
+BUDGET = ["--budget", "10s"]
 
 
 def test_a_built_cmake_project_is_tuned_and_left_untouched(acclimate, folder):
@@ -50,3 +52,13 @@ def test_large_data_is_read_but_never_copied(acclimate, folder):
     assert 0 < largest < 64 << 20
     assert shell("acclimate-result/run data/grid < answers", folder).stdout.endswith("\n2147483648\n")
     assert json.loads(acclimate("clean", "--json", cwd=folder).stdout)["freed_bytes"] > 0
+
+
+def test_a_sandbox_without_overlays_still_shows_inputs(acclimate, folder):
+    old_bubblewrap = f'#!/bin/sh\ncase "$*" in *--overlay-src*) exit 1;; esac\nexec {shutil.which("bwrap")} "$@"\n'
+    write(folder.parent, {"bin/bwrap": old_bubblewrap, "beside.txt": "precious"})
+    (folder.parent / "bin/bwrap").chmod(0o755)
+    write(folder, {"main.c": MAIN, "kernel.c": KERNEL})
+    build = "grep precious ../beside.txt && mktemp && cc main.c kernel.c && { echo lost > ../beside.txt || true; }"
+    acclimate("analyze", "--build", build, cwd=folder, env={"PATH": f"{folder.parent}/bin:{os.environ['PATH']}"})
+    assert (folder.parent / "beside.txt").read_text() == "precious"

@@ -38,7 +38,7 @@ public:
 TEST_F(Capture, SeesACompilerHoweverItIsCalled) {
   write({{"flags", "-O1 value.c"}});
   for (const char* build :
-       {"/usr/bin/cc main.c value.c -o app", "ccache gcc -c main.c value.c && gcc *.o -o app",
+       {"/usr/bin/cc main.c value.c -o app", "ccache gcc -c main.c value.c value.h && gcc *.o -o app",
         "PATH=/usr/bin clang-19 -Werror main.c @flags -o app -lm",
         "cc -c value.c && ar rc libv.a value.o && cc main.c -L. -lv -o app"})
     expect_editable(built_by(build, "./app"));
@@ -48,6 +48,13 @@ TEST_F(Capture, RebuildsABuiltTreeWhoseMakefileMissesTheHeader) {
   write({{"Makefile", "CC=gcc\napp: main.o value.o\n\t$(CC) $^ -o $@\n"}});
   shell("make");
   expect_editable(built_by("make -j2", "./app"));
+}
+
+TEST_F(Capture, SeesThroughAPrecompiledHeader) {
+  expect_editable(built_by("gcc value.h && gcc main.c value.c value.h -o app", "./app"));
+  expect_editable(built_by("clang-19 value.h -o v.pch && clang-19 -c main.c && "
+                           "clang-19 -include-pch v.pch value.c main.o -o app",
+                           "./app"));
 }
 
 TEST_F(Capture, RebuildsABuiltCMakeTree) {
@@ -118,6 +125,9 @@ TEST_F(Capture, BuildFilesChangeOnlyWhereTheFlagsThenArrive) {
               testing::EndsWith("override CFLAGS += -fopenmp\r\noverride LIBS += -fopenmp -lm\r\n"));
   EXPECT_THAT(amend("Makefile", "app:\n\t$(CC) main.c value.c -o $@\n", "make"),
               HasSubstr("override CC += -fopenmp"));
+  write({{"site.def", "COMPILE = cc -c $(CFLAGS)\nLINK = cc $(MY_LIBS)\n"}});
+  EXPECT_THAT(amend("Makefile", "include site.def\napp:\n\t$(COMPILE) *.c\n\t$(LINK) *.o\n", "make"),
+              HasSubstr("override MY_LIBS += -fopenmp"));
   EXPECT_EQ(amend("Makefile", "app:\n\tgcc main.c value.c -o $@\n", "make"), "");
   EXPECT_THAT(amend("CMakeLists.txt", cmake_lists, "cmake -B build && cmake --build build"),
               HasSubstr("add_compile_options(-fopenmp)\nlink_libraries(-fopenmp -lm)\ninclude("));

@@ -56,11 +56,12 @@ TEST_F(Runs, AbsolutePathsChangeNothingOutside) {
 }
 
 TEST_F(Runs, LargeDataIsReadInPlaceAndStaysUnchanged) {
-  shell("truncate -s 1G in/big && truncate -s 20M checkpoint && mkdir many && cd many && seq 2100 | xargs "
+  shell("truncate -s 1G in/big.in && truncate -s 20M checkpoint && mkdir many && cd many && seq 2100 | xargs "
         "touch");
   Project project(settings);
   const TestCase test{
-      .command = "stat -L -c %s in/big checkpoint; ls many/ | wc -l; echo x > checkpoint; echo x > many/new"};
+      .command =
+          "stat -L -c %s in/big.in checkpoint; ls many/ | wc -l; echo x > checkpoint; echo x > many/new"};
   for (int count = 0; count < 2; ++count)
     EXPECT_EQ(project.run(project.build({}), test).outcome.out, "1073741824\n20971520\n2100\n");
   EXPECT_LT(bytes_held(), 1U << 20U);

@@ -60,7 +60,9 @@ public:
   int run() {
     const bool links = line_.mode == CompilerLine::Mode::Link;
     for (Argument& input : line_.arguments) {
-      if (input.role == Role::Flag || input.role == Role::LinkFlag || (links && input.role != Role::Source))
+      // A header among sources comes from a makefile's $^, and precompiling it would serve nothing.
+      if (input.role == Role::Header || input.role == Role::Flag || input.role == Role::LinkFlag ||
+          (links && input.role != Role::Source))
         continue;
       const std::string object = links ? private_object(input) : object_of(input);
       if (const int status =
@@ -71,10 +73,19 @@ public:
     return links ? link() : 0;
   }
 
-  /// The command with the job's compiler and flags, and nothing recorded.
-  int pass_on(const Words& arguments) const { return call(with_job(arguments)); }
+  /// A precompiled header needs the flags of the sources that use it, and must remember what it was made
+  /// from.
+  int precompile(Words arguments) const {
+    if (!line_.writes_dependencies)
+      append(arguments, Words{"-MF", rule_file()});
+    std::erase(arguments, "-MMD");
+    arguments.emplace_back("-MD");
+    return call(with_job(arguments));
+  }
 
 private:
+  [[nodiscard]] fs::path rule_file() const { return folder_ / (std::to_string(::getpid()) + ".d"); }
+
   [[nodiscard]] Words with_job(const Words& arguments) const {
     const bool cxx = fs::path(compiler_).filename().string().find("++") != std::string::npos;
     const std::string& substitute = cxx ? job_.substitute_cxx : job_.substitute_cc;
@@ -125,11 +136,10 @@ private:
     std::optional<std::string> rule = discarded ? std::nullopt : cache.fetch(object);
     const bool cached = rule.has_value();
     if (!cached) {
-      const fs::path rule_file = folder_ / (std::to_string(::getpid()) + ".d");
-      append(command, Words{"-MF", rule_file, "-o", object});
+      append(command, Words{"-MF", rule_file(), "-o", object});
       if (const int status = call(command); status != 0 || discarded)
         return status;
-      rule = read_file(rule_file);
+      rule = read_file(rule_file());
       cache.store(object, *rule);
     }
     write_users_rule(input, *rule);
@@ -194,10 +204,9 @@ int stand_in(const Words& command) {
   Shim shim(folder, command[0], line);
   if (!line.words_of(Role::Source).empty())
     return shim.run();
-  // A precompiled header must have the flags of the sources that use it.
   const bool links = line.mode == CompilerLine::Mode::Link;
   if (!line.words_of(Role::Header).empty() && (!links || line.words_of(Role::OtherInput).empty()))
-    return shim.pass_on(arguments);
+    return shim.precompile(arguments);
   return links ? shim.run() : call(command);
 }
 
