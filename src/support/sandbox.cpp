@@ -12,29 +12,28 @@
 namespace acclimate {
 namespace {
 
-Words isolation() {
-  return {"bwrap",
-          "--unshare-all",
-          "--die-with-parent",
-          "--cap-drop",
-          "ALL",
-          "--ro-bind",
-          "/",
-          "/",
-          "--dev",
-          "/dev",
-          "--proc",
-          "/proc",
-          "--setenv",
-          "TMPDIR",
-          "/tmp"};
+Outcome try_command(Words command) {
+  append(command, Words{"--chdir", "/", "--", "true"});
+  return run_process({.arguments = command, .limits = {.seconds = 30}});
+}
+
+/// Containers that mask parts of /proc forbid mounting another. The sandbox then shares their processes, and
+/// the supervisor must outlive acclimate to clear up.
+const Words& isolation() {
+  static const Words command = [] {
+    const Words shared = split_words("bwrap --unshare-user-try --unshare-ipc --unshare-net --cap-drop ALL "
+                                     "--ro-bind / / --dev /dev --setenv TMPDIR /tmp");
+    Words own = shared;
+    append(own, split_words("--unshare-pid --proc /proc --die-with-parent"));
+    return try_command(own).ok() ? own : shared;
+  }();
+  return command;
 }
 
 Outcome try_out(const Words& options) {
-  Words arguments = isolation();
-  append(arguments, options);
-  append(arguments, Words{"--chdir", "/", "--", "true"});
-  return run_process({.arguments = arguments, .limits = {.seconds = 30}});
+  Words command = isolation();
+  append(command, options);
+  return try_command(command);
 }
 
 /// A /tmp that takes writes aside and still shows what is there.

@@ -16,7 +16,7 @@ struct Mount {
   fs::path changes;
 };
 
-/// A view of the machine with a read-only file system, no network, and its own processes and /tmp.
+/// A view of the machine with a read-only file system, no network, and a /tmp of its own.
 /// It contains accidents; it is no defence against a hostile program.
 struct Sandbox {
   std::vector<Mount> mounts; ///< Applied in order.

@@ -7,7 +7,7 @@ import subprocess
 import time
 
 import pytest
-from trees import KERNEL, MAIN, processes_with, state, write
+from trees import KERNEL, MAIN, limited_bubblewrap, processes_with, state, write
 
 
 @pytest.fixture(autouse=True)
@@ -58,12 +58,10 @@ def test_is_explained(acclimate, folder, command, status, message):
 
 
 def test_without_a_sandbox_a_flag_is_asked_for(acclimate, folder):
-    write(folder.parent, {"bin/bwrap": "#!/bin/sh\necho 'bwrap: no user namespaces' >&2\nexit 1\n"})
-    (folder.parent / "bin/bwrap").chmod(0o755)
-    env = {"PATH": f"{folder.parent}/bin:{os.environ['PATH']}"}
+    env = limited_bubblewrap(folder.parent, "--")
     command = ["analyze", "--build", "cc main.c kernel.c"]
     refusal = acclimate(*command, cwd=folder, env=env, status=1).stderr
-    assert "no user namespaces" in refusal
+    assert "not on this machine" in refusal
     assert "--no-sandbox" in refusal
     assert "kernel.c:3:5: parallel" in acclimate(*command, "--no-sandbox", cwd=folder, env=env).stdout
     assert not (folder / "a.out").exists()
@@ -101,12 +99,14 @@ def wait_until(condition):
         time.sleep(0.02)
 
 
-@pytest.mark.parametrize("sandbox", [[], ["--no-sandbox"]], ids=["sandbox", "open"])
+@pytest.mark.parametrize("sandbox", ["whole", "container", "none"])
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
 def test_a_signal_leaves_no_process(acclimate, folder, number, sandbox):
     sleep = f"sleep 120.{os.getpid()}"
     write(folder, {"build.sh": f"trap '' INT TERM\n(setsid {sleep} &)\n{sleep}\n"})
-    with acclimate.start("analyze", "--build", "sh build.sh", *sandbox, cwd=folder) as process:
+    options = ["--no-sandbox"] if sandbox == "none" else []
+    env = limited_bubblewrap(folder.parent, "--proc") if sandbox == "container" else {}
+    with acclimate.start("analyze", "--build", "sh build.sh", *options, cwd=folder, env=env) as process:
         wait_until(lambda: len(processes_with(sleep)) == 2)
         process.send_signal(number)
         assert process.wait(60) == (-number if number == signal.SIGKILL else 130)

@@ -1,11 +1,10 @@
 """Tuning real trees: built already, beside large data, and writing to absolute paths."""
 
 import json
-import os
-import shutil
 import time
 
-from trees import CMAKE_BUILD, CMAKE_LISTS, KERNEL, MAIN, shell, state, write
+import pytest
+from trees import CMAKE_BUILD, CMAKE_LISTS, KERNEL, MAIN, limited_bubblewrap, shell, state, write
 
 BUDGET = ["--budget", "10s"]
 
@@ -54,11 +53,9 @@ def test_large_data_is_read_but_never_copied(acclimate, folder):
     assert json.loads(acclimate("clean", "--json", cwd=folder).stdout)["freed_bytes"] > 0
 
 
-def test_a_sandbox_without_overlays_still_shows_inputs(acclimate, folder):
-    old_bubblewrap = f'#!/bin/sh\ncase "$*" in *--overlay-src*) exit 1;; esac\nexec {shutil.which("bwrap")} "$@"\n'
-    write(folder.parent, {"bin/bwrap": old_bubblewrap, "beside.txt": "precious"})
-    (folder.parent / "bin/bwrap").chmod(0o755)
-    write(folder, {"main.c": MAIN, "kernel.c": KERNEL})
+@pytest.mark.parametrize("refused", ["--overlay", "--proc"])
+def test_a_lesser_sandbox_still_shows_and_guards_outside_files(acclimate, folder, refused):
+    write(folder, {"main.c": MAIN, "kernel.c": KERNEL, "../beside.txt": "precious"})
     build = "grep precious ../beside.txt && mktemp && cc main.c kernel.c && { echo lost > ../beside.txt || true; }"
-    acclimate("analyze", "--build", build, cwd=folder, env={"PATH": f"{folder.parent}/bin:{os.environ['PATH']}"})
+    acclimate("analyze", "--build", build, cwd=folder, env=limited_bubblewrap(folder.parent, refused))
     assert (folder.parent / "beside.txt").read_text() == "precious"

@@ -1,6 +1,7 @@
 """Small programs and projects for the tests of the commands, and ways to look at them."""
 
 import os
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -80,3 +81,14 @@ def processes_with(mark):
         except OSError:
             continue
     return [line for line in lines if mark in line]
+
+
+def limited_bubblewrap(folder, refused):
+    """The environment of a machine whose bubblewrap fails on any option that starts so."""
+    script = f"""#!/bin/sh
+case "$*" in *{refused}*) echo 'bwrap: not on this machine' >&2; exit 1;; esac
+exec {shutil.which("bwrap")} "$@"
+"""
+    write(folder, {"bin/bwrap": script})
+    (folder / "bin/bwrap").chmod(0o755)
+    return {"PATH": f"{folder}/bin:{os.environ['PATH']}"}
