@@ -6,7 +6,7 @@
 
 namespace acclimate::report {
 
-/// Such as "Searching: 4 variants tried, best 1.82x (measured), 3:10 left".
+/// Such as "Searching: 4 tried, best 1.82x (measured), 3:10 left".
 [[nodiscard]] std::string progress_text(const tuning::Status& status);
 
 /// Rewrites one line on a terminal. Elsewhere it prints a line for each piece of news.

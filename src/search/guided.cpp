@@ -8,6 +8,7 @@ namespace {
 
 constexpr double least_gain = 0.03;
 constexpr int most_passes = 3;
+constexpr int most_defences = 3;
 
 /// Other load only ever slows a run, so a genome's cost is the least of its samples.
 class Climb {
@@ -27,7 +28,10 @@ public:
       return false;
     const bool beyond_doubt = challenger < best_.cost / 2;
     if (!beyond_doubt) {
-      best_.cost = std::min(best_.cost, sample(best_.genome, 1));
+      // The load may have eased since the best was measured, so it gets another run now.
+      int& defences = defences_[best_.genome];
+      defences = std::min(defences + 1, most_defences);
+      best_.cost = std::min(best_.cost, sample(best_.genome, defences + 1));
       if (challenger >= best_.cost * (1 - margin))
         return false;
       const double again = sample(genome, 1);
@@ -79,6 +83,7 @@ private:
   Best best_;
   double original_cost_ = failed;
   std::set<Genome> tried_;
+  std::map<Genome, int> defences_;
   bool out_of_time_ = false;
 };
 

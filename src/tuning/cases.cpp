@@ -53,26 +53,26 @@ public:
   [[nodiscard]] Case finish() {
     const project::Settings& settings = session_.settings;
     Case result{test_, plain_.seconds, plain_.outputs, make_reference(settings, plain_.outputs)};
-    ScriptedClock clock = racing_clock(plain_.seconds);
-    const Measurement racing = run(under(clock));
+    const ScriptedClock racing = racing_clock(plain_.seconds);
+    const Measurement hurried = run(under(racing));
     if (!settings.metric.empty())
-      result.metric = study_metric(racing);
-    const bool works_to_the_clock = racing.ok() && does_less_work(racing);
-    // A time limit that is never reached also ends the run early under a racing clock.
-    const bool has_time_limit = !racing.ok() || (works_to_the_clock && !result.metric);
-    if (has_time_limit && works_to_the_clock && !does_same_work(run(under({}), 0, 1.5)))
-      throw Failure(fmt::format("{} times itself: it does less work when its clock runs faster, {}",
-                                subject(), metric_advice));
+      result.metric = study_metric(hurried);
+    const bool cuts_work_short = hurried.ok() && does_less_work(hurried);
+    if (cuts_work_short && !result.metric)
+      require_fixed_work();
     if (!settings.check.empty())
       return result;
-    if (has_time_limit)
-      clock = {};
-    if (works_to_the_clock && !has_time_limit)
-      session_.note("The program times itself, so its speed is read from --metric.");
-    const trial::Difference difference = works_to_the_clock ? trial::Difference("the amount of work differs")
-                                                            : find_timings(result.reference, clock);
-    if (difference)
-      pin_clock(result, clock, *difference);
+    if (cuts_work_short && result.metric) {
+      pin_clock(result, racing, "The program times itself, so its speed is read from --metric.");
+      return result;
+    }
+    // A racing clock trips a time limit of the program's own, which a stopped one never does.
+    const ScriptedClock clock = hurried.ok() && !cuts_work_short ? racing : ScriptedClock();
+    if (const trial::Difference difference = find_timings(result.reference, clock))
+      pin_clock(result, clock,
+                fmt::format("The output depends on the clock in more than timings, as with a generator "
+                            "seeded from it ({}). None of that is ignored.",
+                            *difference));
     return result;
   }
 
@@ -117,9 +117,14 @@ private:
     return plain_.cpu_seconds > 0.2 && other.cpu_seconds < 0.4 * plain_.cpu_seconds;
   }
 
-  [[nodiscard]] bool does_same_work(const Measurement& other) {
+  /// Tells a program that works for a set time from one whose time limit is never reached: only the second
+  /// does its usual work under a stopped clock.
+  void require_fixed_work() {
+    const Measurement stopped = run(under({}), 0, 1.5);
     // The first run alone may have been slow, from cold caches.
-    return other.ok() && (!does_less_work(other) || does_less_work(run({}, 1)));
+    if (!stopped.ok() || (does_less_work(stopped) && !does_less_work(run({}, 1))))
+      throw Failure(fmt::format("{} times itself: it does less work when its clock runs faster, {}",
+                                subject(), metric_advice));
   }
 
   [[nodiscard]] Metric study_metric(const Measurement& racing) const {
@@ -145,8 +150,10 @@ private:
   /// Returns what can't be explained as a field that tells the time.
   trial::Difference find_timings(trial::Reference& reference, const ScriptedClock& clock) {
     const Measurement scripted = run(under(clock));
-    if (!scripted.ok())
-      return require_repeatable(reference, run({}, 1));
+    if (!scripted.ok()) {
+      require_repeatable(reference, run({}, 1));
+      return std::nullopt;
+    }
     if (scripted.outputs == plain_.outputs)
       return std::nullopt;
     const Measurement shifted = run(under({clock.step, true}));
@@ -155,7 +162,7 @@ private:
     return reference.learn_clock(scripted.outputs, shifted.outputs);
   }
 
-  trial::Difference require_repeatable(trial::Reference& reference, const Measurement& again) {
+  void require_repeatable(const trial::Reference& reference, const Measurement& again) const {
     const trial::Difference difference =
         again.ok() ? reference.compare(again.outputs) : "it " + again.failure;
     if (difference)
@@ -164,12 +171,11 @@ private:
           "random "
           "seed, leave that output out with --ignore REGEX, or give your own test with --check CMD.",
           subject(), *difference));
-    return std::nullopt;
   }
 
   /// Ignoring output that is seeded from the clock would ignore the results, so the clock is made repeatable
   /// instead.
-  void pin_clock(Case& result, const ScriptedClock& clock, const std::string& difference) {
+  void pin_clock(Case& result, const ScriptedClock& clock, const std::string& reason) {
     result.clock = clock;
     result.outputs = run(under(clock)).outputs;
     result.reference = make_reference(session_.settings, result.outputs);
@@ -177,11 +183,7 @@ private:
     // With one clock for both, this learns only the lines that --ignore names.
     static_cast<void>(result.reference.learn_clock(again.outputs, result.outputs));
     require_repeatable(result.reference, again);
-    session_.note(
-        fmt::format("The output depends on the clock in more than timings, as with a generator seeded from "
-                    "it ({}). None of it is "
-                    "ignored: the original and every variant were checked under the same scripted clock.",
-                    difference));
+    session_.note(reason + " The original and every variant were checked under the same scripted clock.");
   }
 
   Session& session_;

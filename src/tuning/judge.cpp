@@ -84,39 +84,41 @@ void Judge::try_case(Trial& trial, Case& test, const Rewrite& rewrite, const Tri
 
 trial::Difference Judge::verify(Case& test, const Outputs& found, const Rewrite& rewrite,
                                 const TrialOptions& options) {
-  trial::Reference& reference = test.reference;
   if (options.only_flags)
-    reference.learn_build_dates(found);
-  const bool rounds_otherwise = options.only_flags || rewrite.changes_rounding;
-  if (reference.compare(found) && !exact_) {
-    trial::Difference amplified;
-    if (rounds_otherwise && explain_binary_file(test, found))
-      exact_ = true;
-    else if (options.only_flags)
-      amplified = reference.learn_noise(found);
-    // Wider sums come first: a sum that has lost its digits moves far with any change of order, and amplifies
-    // nothing.
-    if (!exact_ && reference.compare(found) && !test.tried_widening && rounds_otherwise)
-      if (const trial::Difference unstable = learn_from_wider_sums(test, found))
-        amplified = unstable;
-    if (!exact_ && !amplified && reference.compare(found) && !test.tried_rounding)
-      amplified = learn_from_other_rounding(test);
-    if (amplified && reference.compare(found)) {
-      exact_ = true;
-      session_.note(fmt::format("The program amplifies rounding: in a build that only rounds differently, "
-                                "{}. That is not ignored as noise, "
-                                "so only variants that keep the order of all arithmetic were used. If such a "
-                                "difference is acceptable, "
-                                "say so with --rtol, --atol or --check.",
-                                *amplified));
-    }
+    test.reference.learn_build_dates(found);
+  trial::Difference difference = test.reference.compare(found);
+  if (difference && !exact_) {
+    study_rounding(test, found, options.only_flags || rewrite.changes_rounding, options.only_flags);
+    difference = test.reference.compare(found);
   }
-  trial::Difference difference = reference.compare(found);
-  if (const trial::Difference excused = difference || !options.fresh || rewrite.edits.empty()
-                                            ? std::nullopt
-                                            : reference.compare_with_original(found))
+  const bool is_finalist = options.fresh && !rewrite.edits.empty();
+  if (const trial::Difference excused =
+          is_finalist && !difference ? test.reference.compare_with_original(found) : std::nullopt)
     session_.result.inaccuracy = *excused;
   return difference;
+}
+
+/// Takes one step after another, until the outputs agree or the program is seen to amplify rounding.
+void Judge::study_rounding(Case& test, const Outputs& found, bool rounds_otherwise, bool only_flags) {
+  const auto differs = [&] { return test.reference.compare(found).has_value(); };
+  exact_ = rounds_otherwise && explain_binary_file(test, found);
+  if (exact_)
+    return;
+  trial::Difference amplified = only_flags ? test.reference.learn_noise(found) : std::nullopt;
+  // A sum that has lost its digits moves far with any change of order, and yet amplifies nothing.
+  if (rounds_otherwise && !test.tried_widening && differs())
+    if (trial::Difference unstable = learn_from_wider_sums(test, found))
+      amplified = std::move(unstable);
+  if (!amplified && !test.tried_rounding && differs())
+    amplified = learn_from_other_rounding(test);
+  exact_ = amplified && differs();
+  if (exact_)
+    session_.note(fmt::format("The program amplifies rounding: in a build that only rounds differently, {}. "
+                              "That is not ignored as noise, "
+                              "so only variants that keep the order of all arithmetic were used. If such a "
+                              "difference is acceptable, "
+                              "say so with --rtol, --atol or --check.",
+                              *amplified));
 }
 
 bool Judge::explain_binary_file(const Case& test, const Outputs& found) {

@@ -28,7 +28,7 @@ TEST(Statistics, AWinNeedsThreeRunsAndAMargin) {
 }
 
 TEST(Statistics, NoiseAloneRarelyWinsAndARealGainDoes) {
-  std::mt19937 engine(1); // NOLINT(cert-msc32-c,cert-msc51-cpp): the test must be repeatable.
+  std::mt19937 engine(1);
   const auto runs = [&](double seconds) {
     std::vector<double> samples(9);
     for (double& sample : samples)
