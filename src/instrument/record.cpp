@@ -63,7 +63,7 @@ std::vector<Item> read_items(const Outputs& probes, LoopId loop) {
       const std::size_t count = std::min<std::size_t>(header[3], rest.size() / (sizeof(double) + 1));
       Item item{header[0], header[1], header[2], std::vector<double>(count),
                 std::string(rest.substr(count * sizeof(double), count))};
-      std::copy_n(rest.data(), count * sizeof(double), reinterpret_cast<char*>(item.values.data()));
+      rest.copy(reinterpret_cast<char*>(item.values.data()), count * sizeof(double));
       rest.remove_prefix(count * (sizeof(double) + 1));
       items.push_back(std::move(item));
     }

@@ -74,8 +74,11 @@ void Judge::try_case(Trial& trial, Case& test, const Rewrite& rewrite, const Tri
     return;
   }
   // A metric means nothing under a scripted clock.
-  if (test.clock && !went_well(trial, run = session_.bench.measure({rewrite}, test.test, attempt)))
-    return;
+  if (test.clock) {
+    run = session_.bench.measure({rewrite}, test.test, attempt);
+    if (!went_well(trial, run))
+      return;
+  }
   const std::optional<double> cost = cost_by(*test.metric, test.seconds, run.outputs);
   trial.cost += cost.value_or(0);
   if (!cost)
