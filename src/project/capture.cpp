@@ -152,8 +152,9 @@ private:
       const auto own = intake_.files.find(name);
       if (own != intake_.files.end() && own->second == built->second)
         intake_.sources.try_emplace(name, read_file(own->second.path));
-      else
-        intake_.files[name] = built->second;
+      else if (const fs::path parent = fs::path(name).parent_path();
+               parent.empty() || intake_.files.contains(parent))
+        intake_.files[name] = built->second; // Not in a folder that the build expects to make.
     }
     // A file that is reached by leaving the tree must be at the same distance from the copy.
     const fs::path normal = reading.spelled.lexically_normal();

@@ -72,7 +72,7 @@ public:
       libs_.emplace_back("-lm");
     const bool here =
         std::ranges::any_of(units_, [&](const auto& unit) { return is_within(unit, settings.folder); });
-    root_ = here ? settings.folder : units_[0].parent_path();
+    root_ = here && settings.folder != "/" ? settings.folder : units_[0].parent_path();
     for (const fs::path& unit : units_)
       check(unit, on_tick);
   }

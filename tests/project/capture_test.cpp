@@ -86,6 +86,13 @@ TEST_F(Capture, LeavesOutHelpersAndGeneratedFiles) {
   }
 }
 
+TEST_F(Capture, TheWrittenTreeBuildsByTheSameCommand) {
+  const std::string build = "mkdir out && cp value.h out/made.h && cc -include out/made.h *.c -o out/app";
+  const Project project(built_by(build, "out/app"));
+  project.intake().write_tree(folder / "written", {});
+  shell("cd written && " + build);
+}
+
 TEST_F(Capture, ReachesHeadersAboveTheFolder) {
   if (sandbox_obstacle())
     GTEST_SKIP() << *sandbox_obstacle();
