@@ -157,6 +157,6 @@ def test_every_case_counts_and_confirm_can_overturn_the_winner(acclimate, folder
 def test_standard_input_reaches_every_run_and_is_part_of_the_key(acclimate, folder):
     write(folder, before='if (scanf("%lf", &b[7]) != 1) return 1;\nif (b[7] > 100) b[7] *= 1 + THREADED;')
     (folder / "in.txt").write_text("5\n")
-    assert won(tune(acclimate, folder, *QUICK, "--input", "in.txt"))
+    assert won(tune(acclimate, folder, *QUICK, "--stdin", "in.txt"))
     (folder / "in.txt").write_text("500\n")
-    assert "other results" in tune(acclimate, folder, *QUICK, "--input", "in.txt")["rejected"][0]["reason"]
+    assert "other results" in tune(acclimate, folder, *QUICK, "--stdin", "in.txt")["rejected"][0]["reason"]
