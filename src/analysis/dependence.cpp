@@ -90,7 +90,7 @@ bool Dependences::is_independent_as_it_stands(const std::vector<Section>& sectio
 
 Formula Dependences::both_run(const Pair& pair) {
   Formula formula(terms_);
-  
+
   const Polynomial gap = Polynomial::of(counter_) - Polynomial::of(pair.other_counter);
   const Polynomial step = terms_[counter_].operands[2] * terms_[counter_].value;
   formula.add_at_least_zero(step - 1);
@@ -110,7 +110,7 @@ bool Dependences::is_independent(const Pair& pair, bool& certain) {
   add_overlap(meeting, distance, pair.write, pair.other);
   if (!solver_.has_solution(meeting))
     return true;
-  certain = meeting.is_exact();
+  certain = meeting.is_exact() || distance.constant();
 
   const std::vector<AtomId> before = conditions_.all();
   const std::int64_t size = std::max(pair.write.size.constant_part(), pair.other.size.constant_part());
@@ -132,7 +132,8 @@ bool Dependences::is_independent(const Pair& pair, bool& certain) {
 
 /// With `distance = stride * rows + within`, and `within` shorter than a stride, the sections can meet only
 /// if `rows` is 0. That splits one flattened subscript into linear ones.
-bool Dependences::separate_by_strides(const Pair& pair, const Formula& setting, const std::vector<Polynomial>& strides) {
+bool Dependences::separate_by_strides(const Pair& pair, const Formula& setting,
+                                      const std::vector<Polynomial>& strides) {
   Formula formula = setting;
   Polynomial distance = pair.write.offset - pair.other.offset;
   for (const Polynomial& stride : strides) {
@@ -178,7 +179,7 @@ bool Dependences::can_pass(Formula setting, const Path& path, std::int64_t least
   if (!may_require_)
     return false;
   for (const AtomId condition : conditions_.all())
- setting.add_condition(with_present_values(terms_, Polynomial::of(condition)));
+    setting.add_condition(with_present_values(terms_, Polynomial::of(condition)));
   for (const Polynomial& usual : surroundings_)
     setting.add_at_least_zero(usual);
   for (const AtomId step : path) {

@@ -87,7 +87,10 @@ std::optional<std::vector<Span>> Extents::spans_of(AtomId base, const std::vecto
   }
   std::vector<Span> spans;
   for (const Range& range : joined) {
-    const std::optional<Span> span = spelling_.span(base, range.begin, range.end);
+    // Starting at the pointer itself is a little wider than an interior corner, and far easier to read.
+    const bool from_start = range.begin.terms().size() > 2 && range.begin.leading().first.size() > 1 &&
+                            conditions_.implies(range.begin);
+    const std::optional<Span> span = spelling_.span(base, from_start ? 0 : range.begin, range.end);
     if (!span || spans.size() == most_spans)
       return std::nullopt;
     spans.push_back(*span);

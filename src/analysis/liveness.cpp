@@ -1,5 +1,7 @@
 #include "analysis/liveness.h"
 
+#include "analysis/library.h"
+
 #include <algorithm>
 
 namespace acclimate::analysis {
@@ -16,11 +18,41 @@ VariableId enclosing_variable(const Node& place) {
 
 } // namespace
 
-bool Liveness::is_read_after(FunctionId function, const Node& node, VariableId variable) {
-  const Query query{function, variable};
-  const bool is_global = context_.program.variables[variable].is_global();
-  if (!context_.origins.is_contained(variable) || (is_global && unseen_code_reads(variable)))
+bool Liveness::is_read_after(FunctionId function, const Node& loop, VariableId variable) {
+  if (!context_.origins.is_contained(variable))
     return true;
+  const bool is_global = context_.program.variables[variable].is_global();
+  if (is_global && !context_.survey.whole_program)
+    return true;
+  std::size_t uses = 0;
+  for_each_node(loop, [&](const Node& node) {
+    uses += static_cast<std::size_t>(node.is(NodeKind::Variable) && node.id == variable);
+  });
+  if (uses == context_.survey.variables[variable].uses)
+    return false;
+  if (is_global && !stays_in_functions(variable) && unseen_code_reads(variable))
+    return true;
+  return is_read_from({function, variable, is_global && !stays_in_functions(variable)}, loop);
+}
+
+/// Whether a global never carries a value into or out of a call, so that it is as good as a local of each
+/// function that uses it. That spares following it through the whole program.
+bool Liveness::stays_in_functions(VariableId variable) {
+  const auto [known, added] = stays_in_functions_.try_emplace(variable, false);
+  if (added)
+    known->second = std::ranges::all_of(context_.survey.variables[variable].users, [&](FunctionId user) {
+      const Query query{user, variable, false};
+      return user != no_id && first_use(query, context_.program.functions[user].body) != Use::Read &&
+             !any_node(context_.program.functions[user].body, [&](const Node& node) {
+               const bool may_write =
+                   node.is(NodeKind::Call) && !library_function(context_.program.functions[node.id]);
+               return node.is(NodeKind::Opaque) || (may_write && is_read_from(query, node));
+             });
+    });
+  return known->second;
+}
+
+bool Liveness::is_read_from(const Query& query, const Node& node) {
   bool jumped = false;
   for (const Node *child = &node, *parent = context_.survey.parent(node); parent != nullptr;
        child = parent, parent = context_.survey.parent(*parent)) {
@@ -29,7 +61,7 @@ bool Liveness::is_read_after(FunctionId function, const Node& node, VariableId v
       return use == Use::Read;
     jumped = jumped || use == Use::Jumps;
   }
-  return is_global && is_read_after_return(query);
+  return query.crosses_calls && is_read_after_return(query);
 }
 
 Liveness::Use Liveness::use_after(const Query& query, const Node& parent, const Node& child) {
@@ -45,7 +77,7 @@ Liveness::Use Liveness::use_after(const Query& query, const Node& parent, const 
     const bool assigned = parent.is(NodeKind::Assign) && other.is(NodeKind::Variable);
     return &other != &child && !assigned && first_use(query, other) == Use::Read;
   });
-  if (read || (parent.is(NodeKind::Call) && reads_on_entry(parent.id, query.variable)))
+  if (read || (parent.is(NodeKind::Call) && query.crosses_calls && reads_on_entry(parent.id, query.variable)))
     return Use::Read;
   return parent.is(NodeKind::Case) || parent.is(NodeKind::Label) || parent.kind < NodeKind::Opaque ||
                  parent.is(NodeKind::Declare)
@@ -72,17 +104,32 @@ Liveness::Use Liveness::first_use_in_loop(const Query& query, const Node& loop) 
     return first_use(query, part) == Use::Read;
   });
   const TypeId type = context_.program.variables[query.variable].type;
-  const bool in_memory = context_.survey.is_exposed(query.variable) || !context_.program.types[type].is_scalar();
-  if (reads && !(in_memory &&
-                 sets_before_reading_(query.function, loop, query.variable)))
+  const bool in_memory =
+      context_.survey.is_exposed(query.variable) || !context_.program.types[type].is_scalar();
+  if (reads && !(in_memory && sets_before_reading_(query.function, loop, query.variable)))
     return Use::Read;
-  const bool is_global = context_.program.variables[query.variable].is_global();
+  const bool is_global = query.crosses_calls;
   return is_global && any_node(loop, [](const Node& node) { return node.is(NodeKind::Return); }) ? Use::Jumps
                                                                                                  : Use::None;
 }
 
+/// Control may enter at any case, so each is followed on its own.
+bool Liveness::a_case_reads(const Query& query, const Node& body) {
+  const std::span<const Node> sequence =
+      body.is(NodeKind::Block) ? std::span(body.children) : std::span(&body, 1);
+  for (std::size_t at = 0; at < sequence.size(); ++at) {
+    const Node* labelled = &sequence[at];
+    while (labelled->is(NodeKind::Case))
+      labelled = &(*labelled)[0];
+    if (find_own(*labelled, NodeKind::Case) != nullptr ||
+        (labelled != &sequence[at] && first_use_in(query, sequence.subspan(at)) == Use::Read))
+      return true;
+  }
+  return false;
+}
+
 Liveness::Use Liveness::first_use(const Query& query, const Node& node) {
-  const bool is_global = context_.program.variables[query.variable].is_global();
+  const bool is_global = query.crosses_calls;
   const auto reads = [&](const Node& part) { return first_use(query, part) == Use::Read; };
   switch (node.kind) {
   case NodeKind::Variable: return node.id == query.variable ? Use::Read : Use::None;
@@ -110,17 +157,8 @@ Liveness::Use Liveness::first_use(const Query& query, const Node& node) {
     return least == most || most == Use::Jumps ? most : Use::None;
   }
   case NodeKind::Switch: {
-    // Control may enter at any case, so each is followed on its own.
-    const bool enters_and_reads = any_node(node[1], [&](const Node& block) {
-      for (std::size_t at = 0; at < block.children.size(); ++at)
-        if (block[at].is(NodeKind::Case) &&
-            (&block != &node[1] ? mentions(node, query.variable) || is_global
-                                : first_use_in(query, std::span(block.children).subspan(at)) == Use::Read) &&
-            !block.is(NodeKind::Case))
-          return true;
-      return false;
-    });
-    return reads(node[0]) || reads(node[1]) || enters_and_reads ? Use::Read : Use::Jumps;
+
+    return reads(node[0]) || a_case_reads(query, node[1]) ? Use::Read : Use::Jumps;
   }
   case NodeKind::Declare:
     if (reads(node[0]))
@@ -138,7 +176,7 @@ Liveness::Use Liveness::first_use(const Query& query, const Node& node) {
       return first_use_in(query, node.children);
     break;
   case NodeKind::Call:
-    if (reads_on_entry(node.id, query.variable))
+    if (is_global && reads_on_entry(node.id, query.variable))
       return Use::Read;
     break;
   default: break;
@@ -154,19 +192,20 @@ Liveness::Use Liveness::first_use(const Query& query, const Node& node) {
 }
 
 bool Liveness::reads_on_entry(FunctionId function, VariableId variable) {
-  if (!context_.program.variables[variable].is_global() || !context_.program.functions[function].has_body())
+  if (!context_.program.functions[function].has_body())
     return false;
   // A call met again while it is being followed counts as a read.
   const auto [known, added] = read_on_entry_.try_emplace({function, variable}, true);
   if (added)
-    known->second = first_use({function, variable}, context_.program.functions[function].body) == Use::Read;
+    known->second =
+        first_use({function, variable, true}, context_.program.functions[function].body) == Use::Read;
   return known->second;
 }
 
-/// Whether a function that may be called from anywhere, or a file that was not read, may read a global.
+/// Whether a function that may be called from anywheremay read a global.
 bool Liveness::unseen_code_reads(VariableId variable) {
   const auto [known, added] = read_unseen_.try_emplace(variable, true);
-  if (!added || !context_.survey.whole_program)
+  if (!added)
     return known->second;
   bool reads = false;
   for (FunctionId id = 0; id < std::ssize(context_.program.functions) && !reads; ++id)
@@ -179,7 +218,7 @@ bool Liveness::is_read_after_return(const Query& query) {
   const FunctionFacts& facts = context_.survey.functions[query.function];
   if (added && !facts.called_unseen)
     known->second = std::ranges::any_of(facts.callers, [&](const CallSite& site) {
-      return is_read_after(site.caller, *site.call, query.variable);
+      return is_read_from({site.caller, query.variable, true}, *site.call);
     });
   return known->second;
 }

@@ -15,7 +15,8 @@ public:
   Liveness(const Context& context, SetsBeforeReading sets_before_reading)
       : context_(context), sets_before_reading_(std::move(sets_before_reading)) {}
 
-  [[nodiscard]] bool is_read_after(FunctionId function, const Node& node, VariableId variable);
+  /// For a variable that each iteration of the loop writes before reading it.
+  [[nodiscard]] bool is_read_after(FunctionId function, const Node& loop, VariableId variable);
 
 private:
   /// What running a piece of code does first with the variable.
@@ -28,12 +29,16 @@ private:
   struct Query {
     FunctionId function = no_id;
     VariableId variable = no_id;
+    bool crosses_calls = false;
   };
 
   Use first_use(const Query& query, const Node& node);
   Use first_use_in(const Query& query, std::span<const Node> sequence);
   Use first_use_in_loop(const Query& query, const Node& loop);
   Use use_after(const Query& query, const Node& parent, const Node& child);
+  bool is_read_from(const Query& query, const Node& node);
+  bool a_case_reads(const Query& query, const Node& body);
+  bool stays_in_functions(VariableId variable);
   bool reads_on_entry(FunctionId function, VariableId variable);
   bool unseen_code_reads(VariableId variable);
   bool is_read_after_return(const Query& query);
@@ -43,6 +48,7 @@ private:
   std::map<std::pair<FunctionId, VariableId>, bool> read_on_entry_;
   std::map<std::pair<FunctionId, VariableId>, bool> read_after_return_;
   std::map<VariableId, bool> read_unseen_;
+  std::map<VariableId, bool> stays_in_functions_;
 };
 
 } // namespace acclimate::analysis

@@ -52,8 +52,6 @@ Origins::Origins(const Program& program, const Survey& survey)
 
 void Origins::collect(const Node& tree, FunctionId function) {
   for_each_node(tree, [&](const Node& node) {
-    if (node.is(NodeKind::Variable) && survey_.variables[node.id].address_taken)
-      namers_[node.id].insert(function);
     const bool moves = node.is(NodeKind::Assign) || node.is(NodeKind::Declare) || node.is(NodeKind::Return) ||
                        node.is(NodeKind::Call) || node.is(NodeKind::Opaque) || node.is(NodeKind::Temporary);
     const bool launders = (node.is(NodeKind::Cast) && program_.type_of(node).kind == TypeKind::Integer &&
@@ -297,14 +295,14 @@ bool Origins::may_overlap(const Targets& first, const Targets& second) const {
 }
 
 bool Origins::is_contained(VariableId variable) const {
-  const auto namers = namers_.find(variable);
+  const VariableFacts& facts = survey_.variables[variable];
   const Object& object = objects_[object_of(variable)];
-  if (!survey_.variables[variable].address_taken || namers == namers_.end())
-    return !survey_.variables[variable].address_taken;
+  if (!facts.address_taken)
+    return true;
   return !object.escaped && std::ranges::all_of(object.holders, [&](ObjectId id) {
     const VariableId pointer = variable_of(id);
     return pointer != no_id && !program_.variables[pointer].is_global() &&
-           !namers->second.contains(program_.variables[pointer].owner);
+           !facts.users.contains(program_.variables[pointer].owner);
   });
 }
 

@@ -85,7 +85,7 @@ private:
   std::deque<Object> objects_;
   std::unordered_map<const Node*, ObjectId> made_;
   std::map<FunctionId, const Node*> wrappers_;
-  std::map<VariableId, std::set<FunctionId>> namers_;
+
   std::vector<Flow> flows_;
   std::deque<std::size_t> queue_;
   std::optional<std::size_t> current_;

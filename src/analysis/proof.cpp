@@ -251,11 +251,13 @@ void Proof::describe_loop() {
                                         iterations_.counter);
     });
   });
-  // SIMD lanes share a thread's stack, so each must do without addressable storage.
-  finding_.vectorisable =
-      !effects_.has_own_memory && std::ranges::none_of(iterations_.sections, [&](const Section& section) {
-        return is_copied(section.base) && !section.access->by_name;
-      });
+  // SIMD lanes share a thread's stack, so each must do without addressable storage. GCC takes no SIMD
+  // directive on a range-for, whose index has no name.
+  finding_.vectorisable = !context_.program.variables[shape_.index].name.empty() &&
+                          !effects_.has_own_memory &&
+                          std::ranges::none_of(iterations_.sections, [&](const Section& section) {
+                            return is_copied(section.base) && !section.access->by_name;
+                          });
   finding_.maths.assign(effects_.maths.begin(), effects_.maths.end());
   finding_.needs_clang = effects_.needs_clang;
   finding_.footprint = footprint();

@@ -15,6 +15,21 @@ std::string c_type(const Type& type) {
   return type.size == 4 ? "unsigned" : std::string("unsigned ") + by_size[type.size];
 }
 
+/// The atom that the most terms share, if any two do.
+std::optional<AtomId> commonest_factor(const Polynomial& value) {
+  std::optional<AtomId> best;
+  std::ptrdiff_t most = 1;
+  for (const AtomId id : value.atoms()) {
+    const std::ptrdiff_t count = std::ranges::count_if(
+        value.terms(), [&](const auto& term) { return std::ranges::binary_search(term.first, id); });
+    if (count > most) {
+      best = id;
+      most = count;
+    }
+  }
+  return best;
+}
+
 } // namespace
 
 Spelling::Spelling(const Subject& subject)
@@ -83,16 +98,33 @@ std::optional<std::string> Spelling::product(const Monomial& monomial, std::int6
 }
 
 std::optional<std::string> Spelling::value(const Polynomial& value) const {
+  return sum(value, false);
+}
+
+/// Common factors are taken out, which gives a flattened subscript back its usual nested form.
+std::optional<std::string> Spelling::sum(const Polynomial& value, bool widen) const {
+  std::string text;
+  Polynomial rest = value;
+  if (const std::optional<AtomId> factor = commonest_factor(value)) {
+    auto [multiple, remainder] = value.divided_by(Polynomial::of(*factor));
+    const std::optional<std::string> inner = sum(multiple, true);
+    const std::optional<std::string> outer = product({*factor}, 1, false);
+    if (!inner || !outer)
+      return std::nullopt;
+    const bool is_product = commonest_factor(multiple) &&
+                            multiple.divided_by(Polynomial::of(*commonest_factor(multiple))).remainder == 0;
+    text = fmt::format("{} * {}", is_product ? *inner : "(" + *inner + ")", *outer);
+    rest = std::move(remainder);
+  }
   std::vector<std::pair<Monomial, std::int64_t>> parts;
-  std::ranges::copy_if(value.terms(), std::back_inserter(parts),
+  std::ranges::copy_if(rest.terms(), std::back_inserter(parts),
                        [](const auto& term) { return !term.first.empty(); });
   std::ranges::sort(parts, {}, [](const auto& term) {
     return std::tuple(term.second < 0, -std::ssize(term.first), term.first);
   });
-  std::string text;
   for (const auto& [monomial, coefficient] : parts) {
     const std::optional<std::string> part =
-        product(monomial, std::abs(coefficient), text.empty() && parts.size() > 1);
+        product(monomial, std::abs(coefficient), text.empty() && (widen || parts.size() > 1));
     if (!part)
       return std::nullopt;
     if (text.empty())
@@ -100,7 +132,7 @@ std::optional<std::string> Spelling::value(const Polynomial& value) const {
     else
       text += (coefficient < 0 ? " - " : " + ") + *part;
   }
-  const std::int64_t constant = value.constant_part();
+  const std::int64_t constant = rest.constant_part();
   if (text.empty())
     return std::to_string(constant);
   return constant == 0 ? text : fmt::format("{} {} {}", text, constant < 0 ? '-' : '+', std::abs(constant));

@@ -33,6 +33,7 @@ private:
 
   [[nodiscard]] std::optional<std::string> atom(AtomId id) const;
   [[nodiscard]] std::optional<std::string> operation(const Atom& atom) const;
+  [[nodiscard]] std::optional<std::string> sum(const Polynomial& value, bool widen) const;
   [[nodiscard]] std::optional<std::string> product(const Monomial& monomial, std::int64_t factor,
                                                    bool widen) const;
   [[nodiscard]] std::optional<Place> base_place(AtomId id) const;

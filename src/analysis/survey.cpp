@@ -76,7 +76,10 @@ Survey::Survey(const Program& program)
 }
 
 void Survey::visit(const Node& node, FunctionId function) {
-  if (node.is(NodeKind::Address) && holder(node[0]) != no_id) {
+  if (node.is(NodeKind::Variable)) {
+    ++variables[node.id].uses;
+    variables[node.id].users.insert(function);
+  } else if (node.is(NodeKind::Address) && holder(node[0]) != no_id) {
     variables[holder(node[0])].address_taken = true;
   } else if (node.is(NodeKind::Declare)) {
     variables[node.id].declaration = &node;

@@ -30,6 +30,8 @@ struct VariableFacts {
   bool address_taken = false;
   const Node* declaration = nullptr;
   bool reassigned = false;
+  std::size_t uses = 0;
+  std::set<FunctionId> users;        ///< no_id stands for the initialisers of globals.
   std::uint32_t last_assignment = 0; ///< The offset at which the last assignment after the declaration ends.
 };
 

@@ -134,6 +134,8 @@ Node Lowering::value_of_kind(const clang::Expr* expression) {
     return construct(built);
   if (const auto* list = dyn_cast<clang::InitListExpr>(expression))
     return aggregate(list);
+  if (const auto* literal = dyn_cast<clang::CompoundLiteralExpr>(expression))
+    return value(literal->getInitializer());
   if (const auto* closure = dyn_cast<clang::LambdaExpr>(expression))
     return lambda(closure);
   if (const auto* choice = dyn_cast<clang::ConditionalOperator>(expression))

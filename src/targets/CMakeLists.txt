@@ -1,1 +1,5 @@
 acclimate_layer(targets USES model transform)
+if(TARGET targets_tests)
+  target_link_libraries(targets_tests PRIVATE acclimate_support acclimate_frontend acclimate_analysis)
+  target_compile_definitions(targets_tests PRIVATE ACCLIMATE_LOOP_CASES="${PROJECT_SOURCE_DIR}/tests/loop_cases")
+endif()

@@ -86,6 +86,29 @@ Lines scan_statements(const Scan& scan, const std::string& directive, const Layo
   return lines;
 }
 
+/// Declarations for the long ends of spans that several separations share, which then use their names.
+Lines name_shared_ends(std::vector<Separation>& separations, const Layout& layout) {
+  constexpr std::size_t longest_repeated = 30;
+  std::vector<std::string*> ends;
+  for (Separation& separation : separations)
+    ends.insert(ends.end(), {&separation.first.begin, &separation.first.end, &separation.second.begin,
+                             &separation.second.end});
+  Lines lines;
+  int named = 0;
+  for (const std::string* end : ends) {
+    const std::string text = *end;
+    if (text.size() <= longest_repeated ||
+        std::ranges::count_if(ends, [&](const std::string* other) { return *other == text; }) < 2)
+      continue;
+    const std::string name = fmt::format("acclimate_edge{}", ++named);
+    append(lines, assignment("const long " + name, {text}, layout));
+    for (std::string* other : ends)
+      if (*other == text)
+        *other = name;
+  }
+  return lines;
+}
+
 } // namespace
 
 Lines guard_macros(const Guard& guard) {
@@ -112,8 +135,18 @@ std::string guard_expression(const Guard& guard) {
 Lines guard_statements(const Guard& guard, const std::string& flag, const Layout& layout,
                        std::string (*scan_directive)(const std::string&)) {
   const std::size_t room = layout.room() - layout.step().size();
-  Lines lines = assignment((guard.scans.empty() ? "const int " : "int ") + flag,
-                           conjunction(plain_terms(guard), guard.separations, room), layout);
+  std::vector<Separation> separations = guard.separations;
+  Lines staged = name_shared_ends(separations, layout);
+  Lines lines = assignment(
+      (guard.scans.empty() && staged.empty() ? "const int " : "int ") + flag,
+      conjunction(plain_terms(guard), staged.empty() ? separations : std::vector<Separation>{}, room),
+      layout);
+  if (!staged.empty()) {
+    append(staged, assignment(flag, conjunction({}, separations, room - layout.step().size()), layout));
+    lines.push_back(fmt::format("if ({}) {{", flag));
+    append(lines, staged, layout.step());
+    lines.emplace_back("}");
+  }
   // Each scan nests in the one before, whose extent its checks may use.
   std::string depth;
   for (const Scan& scan : guard.scans) {
