@@ -37,7 +37,8 @@ const Access* Dependences::find_early_read(const std::vector<Section>& sections)
     early.add_path({*byte.atom()});
     std::set<std::tuple<Polynomial, Polynomial, Path>> tried;
     for (const Section& write : sections)
-      if (write.writes() && may_meet(read, write) && tried.emplace(write.offset, write.size, write.path).second)
+      if (write.writes() && may_meet(read, write) &&
+          tried.emplace(write.offset, write.size, write.path).second)
         exclude_covered(early, read, write, byte);
     if (!solver_.has_solution(early))
       continue;

@@ -8,7 +8,9 @@
 namespace acclimate::analysis {
 namespace {
 
-/// A guard that only passes for loops shorter than this is not worth having.
+/// A guard is not worth having if it passes only for loops shorter than these: the first where an array's own
+/// extent sets the limit, the second otherwise.
+constexpr std::int64_t short_loop = 16;
 constexpr std::int64_t long_loop = 1 << 20;
 
 void add_overlap(Formula& formula, const Polynomial& distance, const Section& first, const Section& second) {
@@ -187,7 +189,8 @@ bool Dependences::can_pass(Formula setting, const Path& path, std::int64_t least
     const Polynomial extent =
         counter.is(AtomKind::Counter) ? (counter.operands[1] - counter.operands[0]) * counter.value : 0;
     if (!with_present_values(terms_, extent).constant())
-      setting.add_at_least_zero(extent + 1 - least_extent);
+      setting.add_at_least_zero(extent + 1 -
+                                (step == counter_ ? std::max(least_extent, short_loop) : least_extent));
   }
   return solver_.has_solution(setting);
 }

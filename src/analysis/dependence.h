@@ -40,7 +40,8 @@ private:
 
   [[nodiscard]] Formula both_run(const Pair& pair);
   [[nodiscard]] bool is_independent(const Pair& pair, bool& certain);
-  [[nodiscard]] bool separate_by_strides(const Pair& pair, const Formula& setting, const std::vector<Polynomial>& strides);
+  [[nodiscard]] bool separate_by_strides(const Pair& pair, const Formula& setting,
+                                         const std::vector<Polynomial>& strides);
   [[nodiscard]] bool fits_stride(const Pair& pair, const Polynomial& stride, const Polynomial& within);
   [[nodiscard]] bool can_pass(Formula setting, const Path& path, std::int64_t least_extent);
   void exclude_covered(Formula& formula, const Section& read, const Section& write, const Polynomial& byte);

@@ -30,9 +30,14 @@ struct Obstacle {
   const Node* call = nullptr;
 };
 
+/// Scalars that are sure to have been assigned, each provided that the loops with these counters ran.
+using SetScalars = std::map<VariableId, std::set<AtomId>>;
+
 struct ScalarUse {
   const Node* write = nullptr;
   const Node* early_read = nullptr; ///< A read that no write is sure to precede.
+  const Node* late_read = nullptr;  ///< A read that a write precedes only if the loops below ran.
+  std::set<AtomId> needed_loops;
 };
 
 /// What a function or a loop does. It errs by listing too much, and by knowing too little of paths.
@@ -41,7 +46,7 @@ struct Effects {
   std::vector<Obstacle> obstacles;
   std::map<VariableId, ScalarUse> scalars;
   std::set<VariableId> declared;        ///< Here or in a callee.
-  std::set<VariableId> always_set;      ///< Scalars that every iteration assigns.
+  SetScalars always_set;                ///< Scalars that every iteration assigns.
   std::set<VariableId> named_elsewhere; ///< By a callee, or by a pointer that was set before the loop.
   std::set<std::string> maths;
   bool has_own_memory = false; ///< An iteration has arrays or other addressable storage of its own.

@@ -36,13 +36,24 @@ void Executor::run_inner_loop(const Node& loop) {
   const std::optional<LoopShape> shape = shape_of(program_, loop);
   const std::size_t accesses = effects_.accesses.size();
   const std::size_t returns = returns_.size();
-  if (!shape || !run_counted(loop, *shape, before)) {
+  std::optional<SetScalars> outer_breaks = std::exchange(set_at_break_, std::nullopt);
+  const AtomId counter = shape ? run_counted(loop, *shape, before) : no_id;
+  if (counter == no_id) {
     effects_.accesses.resize(accesses);
     returns_.resize(returns);
     state_ = before;
     run_uncounted(loop);
   }
+  leave(set_at_break_);
   state_ = before;
+  const bool runs_once = loop.is(NodeKind::While) && loop.value == 1;
+  for (auto& [variable, needed] :
+       std::exchange(set_at_break_, std::move(outer_breaks)).value_or(SetScalars{})) {
+    if (counter != no_id)
+      needed.insert(counter);
+    if (runs_once || (counter != no_id && !shape->has_other_test))
+      state_.set.try_emplace(variable, needed);
+  }
   forget_assigned(loop);
   if (any_node(loop, [](const Node& node) { return node.is(NodeKind::Return); }))
     assume_unknown();
@@ -63,7 +74,8 @@ void Executor::run_uncounted(const Node& loop) {
   loops_.pop_back();
 }
 
-bool Executor::run_counted(const Node& loop, const LoopShape& shape, const State& before) {
+/// The loop's counter; no_id if it turns out to have none.
+AtomId Executor::run_counted(const Node& loop, const LoopShape& shape, const State& before) {
   Header header{.first = read_variable(shape.index)};
   forget_assigned(loop);
   value(loop[1]);
@@ -71,11 +83,11 @@ bool Executor::run_counted(const Node& loop, const LoopShape& shape, const State
   header.step = peek(*shape.step);
   if (shape.stride != nullptr)
     header.step = header.step * peek(*shape.stride);
-  const bool may_exit = find_exit(loop[3]) != nullptr;
+  const bool may_exit = shape.has_other_test || find_exit(loop[3]) != nullptr;
   const AtomId counter =
       assignments_in(loop[1]).empty() ? start_counter(shape, header, may_exit, false) : no_id;
   if (counter == no_id)
-    return false;
+    return no_id;
   if (may_exit)
     assume_unknown();
   follow_inductions(loop, shape, counter, before);
@@ -83,14 +95,14 @@ bool Executor::run_counted(const Node& loop, const LoopShape& shape, const State
   run_body(loop);
   const bool held = !loops_.back().index_disturbed;
   loops_.pop_back();
-  return held;
+  return held ? counter : no_id;
 }
 
 void Executor::run_body(const Node& loop) {
   const State start = state_;
   run(loop[3]);
   const bool continues = loops_.back().set_at_continue.has_value();
-  leave_iteration();
+  leave(loops_.back().set_at_continue);
   effects_.always_set = loops_.back().set_at_continue.value_or(start.set);
   if (continues) {
     state_ = start;
@@ -218,7 +230,7 @@ LoopEffects Executor::run_loop(const Node& loop, const LoopShape& shape) {
   else
     store(start[0], 0, header.first);
   forget_assigned(loop);
-  state_.set.insert(shape.index);
+  state_.set[shape.index] = {};
   result.counter = start_counter(shape, header, false, true);
   if (result.counter != no_id) {
     loops_.push_back({.index = shape.index});

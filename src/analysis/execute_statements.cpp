@@ -6,10 +6,11 @@
 namespace acclimate::analysis {
 namespace {
 
-std::set<VariableId> in_both(const std::set<VariableId>& first, const std::set<VariableId>& second) {
-  std::set<VariableId> both;
-  std::ranges::set_intersection(first, second, std::inserter(both, both.end()));
-  return both;
+SetScalars in_both(SetScalars first, const SetScalars& second) {
+  std::erase_if(first, [&](const auto& entry) { return !second.contains(entry.first); });
+  for (auto& [variable, loops] : first)
+    loops.insert(second.at(variable).begin(), second.at(variable).end());
+  return first;
 }
 
 } // namespace
@@ -55,8 +56,11 @@ void Executor::run(const Node& statement) {
                                               : "has a goto or a label",
                                   .node = &statement});
     break;
-  case NodeKind::Continue: leave_iteration(); break;
-  case NodeKind::Break: state_.reachable = false; break;
+  case NodeKind::Continue:
+    if (!loops_.empty())
+      leave(loops_.back().set_at_continue);
+    break;
+  case NodeKind::Break: leave(set_at_break_); break;
   case NodeKind::Return: {
     const Polynomial result = value(statement[0]);
     if (state_.reachable)
@@ -68,11 +72,9 @@ void Executor::run(const Node& statement) {
   }
 }
 
-void Executor::leave_iteration() {
-  if (state_.reachable && !loops_.empty()) {
-    std::optional<std::set<VariableId>>& set = loops_.back().set_at_continue;
-    set = set ? in_both(*set, state_.set) : state_.set;
-  }
+void Executor::leave(std::optional<SetScalars>& set_on_leaving) {
+  if (state_.reachable)
+    set_on_leaving = set_on_leaving ? in_both(*set_on_leaving, state_.set) : state_.set;
   state_.reachable = false;
 }
 
@@ -160,6 +162,8 @@ void Executor::run_switch(const Node& statement) {
   const Node& body = statement[1];
   forget_assigned(body);
   const State before = state_;
+  std::optional<SetScalars> outer_breaks = std::exchange(set_at_break_, std::nullopt);
+  bool has_default = false;
   const auto restart = [&] {
     state_ = before;
     forget_assigned(body);
@@ -167,12 +171,16 @@ void Executor::run_switch(const Node& statement) {
   for (const Node& child : body.is(NodeKind::Block) ? std::span(body.children) : std::span(&body, 1)) {
     const Node* labelled = &child;
     for (; labelled->is(NodeKind::Case); labelled = &(*labelled)[0]) {
+      has_default = has_default || labelled->text == "default";
       restart();
       assume_unknown();
     }
     run(*labelled);
   }
+  leave(set_at_break_);
   restart();
+  if (const auto set = std::exchange(set_at_break_, std::move(outer_breaks)); set && has_default)
+    state_.set = *set;
   if (any_node(body,
                [](const Node& node) { return node.is(NodeKind::Return) || node.is(NodeKind::Continue); }))
     assume_unknown();

@@ -71,10 +71,12 @@ Polynomial Executor::value_of_kind(const Node& node) {
   case NodeKind::Integer:
     if (node.value == std::numeric_limits<std::int64_t>::min())
       return anything(node);
-    return node.text.empty()
-               ? node.value
-               : terms_.make(
-                     {.kind = AtomKind::Named, .type = node.type, .value = node.value, .text = node.text});
+    return node.text.empty() ? node.value
+                             : terms_.make({.kind = AtomKind::Named,
+                                            .type = node.type,
+                                            .unit = program_.functions[function_].unit,
+                                            .value = node.value,
+                                            .text = node.text});
   case NodeKind::Literal:
   case NodeKind::Function: return anything(node);
   case NodeKind::Load: return load(node[0], is_scalar_variable(node[0]) ? 0 : address(node[0]), node);
@@ -178,11 +180,22 @@ void Executor::record(Access access) {
     throw PastLimit(fmt::format("it makes more than the limit of {} memory accesses", most_accesses));
 }
 
+void Executor::note_read(const Node& variable) {
+  ScalarUse& use = effects_.scalars[variable.id];
+  const auto set = state_.set.find(variable.id);
+  if (!state_.reachable || use.early_read != nullptr)
+    return;
+  if (set == state_.set.end()) {
+    use.early_read = &variable;
+  } else if (!set->second.empty()) {
+    use.late_read = &variable;
+    use.needed_loops.insert(set->second.begin(), set->second.end());
+  }
+}
+
 Polynomial Executor::load(const Node& place, const Polynomial& location, const Node& result) {
   if (is_scalar_variable(place)) {
-    if (const Node*& early = effects_.scalars[place.id].early_read;
-        early == nullptr && state_.reachable && !state_.set.contains(place.id))
-      early = &place;
+    note_read(place);
     if (context_.survey.is_exposed(place.id))
       touch(place, address_of(place.id), false);
     return is_tracked(place.type) ? read_variable(place.id) : 0;
@@ -213,7 +226,7 @@ void Executor::store(const Node& place, const Polynomial& location, const Polyno
 }
 
 void Executor::set_variable(VariableId variable, const Polynomial& stored) {
-  state_.set.insert(variable);
+  state_.set[variable] = {};
   if (is_tracked(program_.variables[variable].type))
     state_.values[variable] = stored;
 }
@@ -259,8 +272,8 @@ Polynomial Executor::entry_value(VariableId variable) {
 std::optional<Polynomial> Executor::initial_value(VariableId variable) {
   constexpr int longest_chain = 6;
   const VariableFacts& facts = context_.survey.variables[variable];
-  if (whole_function_ || facts.reassigned || facts.declaration == nullptr ||
-      initialiser_depth_ >= longest_chain)
+  if (whole_function_ || context_.survey.functions[function_].has_label || facts.reassigned ||
+      facts.declaration == nullptr || initialiser_depth_ >= longest_chain)
     return std::nullopt;
   const Node& initialiser = (*facts.declaration)[0];
   const SourceRange& where = facts.declaration->range;

@@ -26,14 +26,14 @@ private:
   struct State {
     /// Integers and pointers that were assigned. Another has its value on entry, or is read from memory.
     std::map<VariableId, Polynomial> values;
-    std::set<VariableId> set; ///< Scalars that are sure to have been assigned.
+    SetScalars set;
     Path path;
     bool reachable = true;
   };
   struct ActiveLoop {
     VariableId index = no_id;
     bool index_disturbed = false;
-    std::optional<std::set<VariableId>> set_at_continue;
+    std::optional<SetScalars> set_at_continue;
   };
   struct Header {
     Polynomial first;
@@ -50,11 +50,11 @@ private:
   Polynomial chosen(const Polynomial& condition, const Polynomial& taken, const Polynomial& otherwise,
                     TypeId type);
   void run_switch(const Node& statement);
-  void leave_iteration();
+  void leave(std::optional<SetScalars>& set_on_leaving);
 
   // execute_loops.cpp
   void run_inner_loop(const Node& loop);
-  bool run_counted(const Node& loop, const LoopShape& shape, const State& before);
+  AtomId run_counted(const Node& loop, const LoopShape& shape, const State& before);
   void run_uncounted(const Node& loop);
   void run_body(const Node& loop);
   AtomId start_counter(const LoopShape& shape, const Header& header, bool may_exit, bool outermost);
@@ -71,6 +71,7 @@ private:
   void store(const Node& place, const Polynomial& location, const Polynomial& stored);
   Polynomial read_variable(VariableId variable);
   void set_variable(VariableId variable, const Polynomial& stored);
+  void note_read(const Node& variable);
   void forget(VariableId variable);
   Polynomial entry_value(VariableId variable);
   std::optional<Polynomial> initial_value(VariableId variable);
@@ -106,6 +107,7 @@ private:
   int initialiser_depth_ = 0;
   State state_;
   std::vector<ActiveLoop> loops_;
+  std::optional<SetScalars> set_at_break_; ///< Of the innermost loop or switch.
   std::vector<std::pair<Path, Polynomial>> returns_;
   Effects effects_;
 };

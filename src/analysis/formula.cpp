@@ -118,7 +118,8 @@ Alternatives Formula::cases(AtomId condition, bool holds) {
   const Linear tested = linear(atom.operands[0]);
   if (atom.is(AtomKind::AtLeastZero))
     return at_least_zero(holds ? tested : -tested - 1);
-  return atom.is(AtomKind::IsZero) == holds ? zero(tested) : any_of(at_least_zero(tested - 1), at_least_zero(-tested - 1));
+  return atom.is(AtomKind::IsZero) == holds ? zero(tested)
+                                            : any_of(at_least_zero(tested - 1), at_least_zero(-tested - 1));
 }
 
 Linear Formula::meaning(const Monomial& monomial) {
@@ -148,7 +149,8 @@ Linear Formula::leave_free(const Monomial& monomial) {
   const Linear variable = new_variable();
   constexpr std::int64_t widest_useful = 1 << 16;
   if (const Interval range = terms_.interval(product); range.high - range.low <= widest_useful)
-    add({{{variable - static_cast<std::int64_t>(range.low)}, {static_cast<std::int64_t>(range.high) - variable}}});
+    add({{{variable - static_cast<std::int64_t>(range.low)},
+          {static_cast<std::int64_t>(range.high) - variable}}});
   return variable;
 }
 
@@ -169,7 +171,8 @@ Linear Formula::define_counter(const Atom& counter) {
   add_bound(index, counter.operands[1], counter.value > 0);
   const std::optional<std::int64_t> step = counter.operands[2].constant();
   // A step that is not a number is left out, and an unsigned index that starts past 2^63 never runs.
-  if (!step || (terms_.is_unsigned_word(counter.type) && terms_.interval(counter.operands[counter.value > 0 ? 0 : 1]).low < 0))
+  if (!step || (terms_.is_unsigned_word(counter.type) &&
+                terms_.interval(counter.operands[counter.value > 0 ? 0 : 1]).low < 0))
     ++state_.inexact_uses;
   if (step && std::abs(*step) > 1) {
     const Linear first = linear(counter.operands[0]);
@@ -178,7 +181,8 @@ Linear Formula::define_counter(const Atom& counter) {
   return index;
 }
 
-Linear Formula::either(const Alternatives& when, const Linear& taken, const Alternatives& unless, const Linear& otherwise) {
+Linear Formula::either(const Alternatives& when, const Linear& taken, const Alternatives& unless,
+                       const Linear& otherwise) {
   const Linear variable = new_variable();
   add(any_of(both(when, zero(variable - taken)), both(unless, zero(variable - otherwise))));
   return variable;

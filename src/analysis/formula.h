@@ -71,7 +71,8 @@ private:
   std::optional<Linear> define(AtomId id);
   std::optional<Linear> define_division(const Atom& atom);
   Linear define_counter(const Atom& counter);
-  Linear either(const Alternatives& when, const Linear& taken, const Alternatives& unless, const Linear& otherwise);
+  Linear either(const Alternatives& when, const Linear& taken, const Alternatives& unless,
+                const Linear& otherwise);
   Linear leave_free(const Monomial& monomial);
   Linear new_variable() { return Linear::of(state_.system.variables++); }
   void add_bound(const Linear& index, const Polynomial& bound, bool upper);

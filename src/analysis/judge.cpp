@@ -37,15 +37,6 @@ LoopShape counted_shape(const Subject& subject) {
                                                 "limit; i += step)` with an index that the body "
                                                 "leaves alone; write it so",
                                                 subject.where(loop)));
-  // OpenMP converts the limit to the index's type, where C converts the index to the limit's.
-  const Type& index = program.types[program.variables[shape->index].type];
-  const Type& limit = program.type_of(*shape->limit);
-  if (index.is_integer() && !index.is_signed && limit.is_signed &&
-      !without_casts(*shape->limit).is(NodeKind::Integer) &&
-      program.type_of(without_casts(*shape->limit)).is_signed)
-    throw Refusal(Verdict::Unknown,
-                  fmt::format("the unsigned index {} on {} has a wider, signed limit; give both one type",
-                              subject.name(shape->index), subject.where(loop)));
   return *shape;
 }
 
@@ -64,15 +55,21 @@ LoopEffects effects_of(const Subject& subject, const LoopShape& shape) {
   return loop;
 }
 
-/// Each thread has its own `errno`, so a function that looks at it would miss what others set.
-void check_errno(const Subject& subject, const LoopFinding& finding) {
-  const bool reads_errno = !finding.maths.empty() && any_node(subject.function().body, [&](const Node& node) {
-    return node.is(NodeKind::Call) && subject.context.program.functions[node.id].name == "__errno_location";
-  });
-  if (reads_errno)
+/// Each thread has its own `errno`, rounding mode and exception flags.
+void check_thread_state(const Subject& subject, const Effects& effects) {
+  const Context& context = subject.context;
+  if (!effects.maths.empty() && context.survey.functions[subject.function_id].watches_errno)
     throw Refusal(Verdict::Unknown, fmt::format("the loop on {} calls `{}`, which may set the `errno` that "
-                                                "its function uses; test the results instead",
-                                                subject.where(subject.loop), finding.maths.front()));
+                                                "the program watches; test the results instead",
+                                                subject.where(subject.loop), *effects.maths.begin()));
+  const auto may_round = [&](const Node& node) {
+    return node.is(NodeKind::Call) ||
+           (node.type != no_id && context.program.type_of(node).kind == TypeKind::Real);
+  };
+  if (context.survey.changes_rounding_mode && any_node(subject.loop, may_round))
+    throw Refusal(Verdict::Unknown, fmt::format("the program uses <fenv.h>, whose state other threads of the "
+                                                "loop on {} would not share; do without it",
+                                                subject.where(subject.loop)));
 }
 
 } // namespace
@@ -108,7 +105,7 @@ LoopFinding Judge::prove(const Subject& subject) {
   const LoopEffects effects = effects_of(subject, shape);
   Proof today(subject, shape, effects, false);
   LoopFinding finding = today.prove(liveness_);
-  check_errno(subject, finding);
+  check_thread_state(subject, effects.effects);
   const std::vector<std::string> pins = today.constants_as_they_are();
   if (pins.empty())
     return finding;

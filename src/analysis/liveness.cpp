@@ -30,7 +30,8 @@ bool Liveness::is_read_after(FunctionId function, const Node& loop, VariableId v
   });
   if (uses == context_.survey.variables[variable].uses)
     return false;
-  if (is_global && !stays_in_functions(variable) && unseen_code_reads(variable))
+  if (is_global && (context_.survey.jumps_far || context_.survey.variables[variable].users.contains(no_id) ||
+                    (!stays_in_functions(variable) && unseen_code_reads(variable))))
     return true;
   return is_read_from({function, variable, is_global && !stays_in_functions(variable)}, loop);
 }
@@ -42,7 +43,7 @@ bool Liveness::stays_in_functions(VariableId variable) {
   if (added)
     known->second = std::ranges::all_of(context_.survey.variables[variable].users, [&](FunctionId user) {
       const Query query{user, variable, false};
-      return user != no_id && first_use(query, context_.program.functions[user].body) != Use::Read &&
+      return first_use(query, context_.program.functions[user].body) != Use::Read &&
              !any_node(context_.program.functions[user].body, [&](const Node& node) {
                const bool may_write =
                    node.is(NodeKind::Call) && !library_function(context_.program.functions[node.id]);
@@ -53,7 +54,10 @@ bool Liveness::stays_in_functions(VariableId variable) {
 }
 
 bool Liveness::is_read_from(const Query& query, const Node& node) {
+  // Within a try block, any call may jump to a handler.
   bool jumped = false;
+  for (const Node* outer = &node; outer != nullptr; outer = context_.survey.parent(*outer))
+    jumped = jumped || outer->is(NodeKind::Opaque);
   for (const Node *child = &node, *parent = context_.survey.parent(node); parent != nullptr;
        child = parent, parent = context_.survey.parent(*parent)) {
     const Use use = use_after(query, *parent, *child);
@@ -158,7 +162,10 @@ Liveness::Use Liveness::first_use(const Query& query, const Node& node) {
   }
   case NodeKind::Switch: {
 
-    return reads(node[0]) || a_case_reads(query, node[1]) ? Use::Read : Use::Jumps;
+    const auto [known, added] = switch_reads_.try_emplace({&node, query.variable, query.crosses_calls}, true);
+    if (added)
+      known->second = reads(node[0]) || a_case_reads(query, node[1]);
+    return known->second ? Use::Read : Use::Jumps;
   }
   case NodeKind::Declare:
     if (reads(node[0]))
@@ -181,7 +188,7 @@ Liveness::Use Liveness::first_use(const Query& query, const Node& node) {
     break;
   default: break;
   }
-  bool jumps = node.is(NodeKind::Opaque) && is_global;
+  bool jumps = is_global && (node.is(NodeKind::Opaque) || node.is(NodeKind::Call)); // It may throw.
   for (const Node& part : node.children) {
     const Use use = first_use(query, part);
     if (use == Use::Read)

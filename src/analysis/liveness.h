@@ -47,6 +47,7 @@ private:
   SetsBeforeReading sets_before_reading_;
   std::map<std::pair<FunctionId, VariableId>, bool> read_on_entry_;
   std::map<std::pair<FunctionId, VariableId>, bool> read_after_return_;
+  std::map<std::tuple<const Node*, VariableId, bool>, bool> switch_reads_;
   std::map<VariableId, bool> read_unseen_;
   std::map<VariableId, bool> stays_in_functions_;
 };

@@ -41,10 +41,15 @@ std::string mirrored(std::string comparison) {
   return comparison;
 }
 
-} // namespace
-
-std::optional<LoopShape> shape_of(const Program& program, const Node& loop) {
-  const Node& test = loop[1];
+std::optional<LoopShape> shape_under(const Program& program, const Node& loop, const Node& test) {
+  if (test.is(NodeKind::Binary) && test.text == "&&") {
+    std::optional<LoopShape> shape = shape_under(program, loop, test[0]);
+    if (!shape)
+      shape = shape_under(program, loop, test[1]);
+    if (shape)
+      shape->has_other_test = true;
+    return shape;
+  }
   constexpr std::string_view comparisons[] = {"<", "<=", ">", ">=", "!="};
   if (!loop.is(NodeKind::For) || !test.is(NodeKind::Binary) ||
       std::ranges::find(comparisons, test.text) == std::end(comparisons))
@@ -71,6 +76,12 @@ std::optional<LoopShape> shape_of(const Program& program, const Node& loop) {
     return shape;
   }
   return std::nullopt;
+}
+
+} // namespace
+
+std::optional<LoopShape> shape_of(const Program& program, const Node& loop) {
+  return shape_under(program, loop, loop[1]);
 }
 
 bool always_runs(const Node& whole, const Node& part) {

@@ -16,7 +16,8 @@ struct LoopShape {
   bool subtracts = false;
   bool wraps = false; ///< The index's arithmetic wraps round where it would overflow.
   bool compares_unsigned = false;
-  std::string comparison; ///< `<`, `<=`, `>`, `>=` or `!=`, with the index on the left.
+  bool has_other_test = false; ///< Its condition has a further part, which may end it sooner.
+  std::string comparison;      ///< `<`, `<=`, `>`, `>=` or `!=`, with the index on the left.
 };
 
 /// Absent if the loop has no such header, or its body assigns the index too.

@@ -84,7 +84,34 @@ void Proof::check_header() {
     throw Refusal(Verdict::Unknown, fmt::format("{} on {} may wrap round or step away from its bound; give "
                                                 "it a wide signed type and a constant step",
                                                 index, subject_.where(subject_.loop)));
+  if (!keeps_trip_count(counter))
+    throw Refusal(Verdict::Unknown, fmt::format("the number of iterations on {} may not fit the type of {}, "
+                                                "in which OpenMP works it out; make the index a `long`",
+                                                subject_.where(subject_.loop), index));
   finding_.guard.needs_original = finding_.guard.needs_original || conditions_.all() != before;
+}
+
+/// OpenMP converts the limit to the index's type, and adds a step to the distance in it. A short step that
+/// overflows there takes a loop of 2^31 iterations, which is not worth a guard on every loop.
+bool Proof::keeps_trip_count(const Atom& counter) {
+  constexpr std::int64_t short_step = 1024;
+  const Program& program = context_.program;
+  if (counter.type == no_id || program.types[counter.type].size == sizeof(std::int64_t))
+    return true;
+  const Interval room = terms_.interval_of_type(counter.type);
+  const Polynomial& last = counter.operands[1];
+  const Type& limit = program.type_of(*shape_.limit);
+  const bool is_wider = limit.is_signed && limit.size == sizeof(std::int64_t);
+  if (is_wider && !conditions_.require((last + counter.value -
+                                        static_cast<std::int64_t>(counter.value > 0 ? room.low : room.high)) *
+                                       counter.value))
+    return false;
+  const Polynomial reach = (last - counter.operands[0] + counter.operands[2]) * counter.value;
+  const std::optional<std::int64_t> step = with_present_values(terms_, counter.operands[2]).constant();
+  const auto most = static_cast<std::int64_t>(std::max<__int128>(room.high, std::numeric_limits<int>::max()));
+  if (step && std::abs(*step) <= short_step)
+    return with_present_values(terms_, reach).constant().value_or(0) <= most;
+  return conditions_.require(most - reach);
 }
 
 /// Drops the conversions that change no value, and the counters that may wrap. Subscripts may add to the
@@ -258,7 +285,8 @@ void Proof::describe_loop() {
                           std::ranges::none_of(iterations_.sections, [&](const Section& section) {
                             return is_copied(section.base) && !section.access->by_name;
                           });
-  finding_.maths.assign(effects_.maths.begin(), effects_.maths.end());
+  if (!context_.survey.watches_errno)
+    finding_.maths.assign(effects_.maths.begin(), effects_.maths.end());
   finding_.needs_clang = effects_.needs_clang;
   finding_.footprint = footprint();
 }

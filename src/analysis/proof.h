@@ -30,6 +30,7 @@ private:
 
   // proof.cpp
   void check_header();
+  [[nodiscard]] bool keeps_trip_count(const Atom& counter);
   void avoid_obstacles();
   void remove_conversions();
   void group_sections();
@@ -42,6 +43,7 @@ private:
   void check_scalars(Liveness& liveness);
   void check_scalar(Liveness& liveness, VariableId variable, const ScalarUse& use);
   void privatise_memory(Liveness& liveness, const Group& group, const Conflict& conflict);
+  [[nodiscard]] bool require_running(const std::set<AtomId>& counters);
   void make_private(VariableId variable, bool used_after);
 
   // prove_apart.cpp

@@ -49,7 +49,9 @@ const Extent& Proof::extent_of(const Group& group, const Section& write, const S
     return known->second;
   Extents extents(terms_, conditions_, spelling_, iterations_.sections);
   std::optional<Extent> extent = extents.bounded(group);
-  if (!extent && std::ranges::none_of(group, &Section::writes))
+  // Scans declare their indices in their headers.
+  if (!extent && std::ranges::none_of(group, &Section::writes) &&
+      !context_.program.units[subject_.function().unit].is_c89)
     extent = extents.scanned(group, finding_.guard.scans);
   if (!extent)
     throw Refusal(

@@ -62,6 +62,19 @@ void Proof::make_private(VariableId variable, bool used_after) {
       finding_.guard.needs_original || !(counter.operands[1] - counter.operands[0]).constant();
 }
 
+/// Makes sure that these inner loops run in every iteration, so that what they assign is assigned.
+bool Proof::require_running(const std::set<AtomId>& counters) {
+  const std::vector<AtomId> before = conditions_.all();
+  const bool run = std::ranges::all_of(counters, [&](AtomId original) {
+    const std::optional<AtomId> counter = iterations_.inner_counters.at(original).atom();
+    return counter && terms_[*counter].is(AtomKind::Counter) && conditions_.require_reached({*counter});
+  });
+  if (!run)
+    conditions_.restore(before);
+  finding_.guard.needs_original = finding_.guard.needs_original || (run && !counters.empty());
+  return run;
+}
+
 void Proof::check_scalars(Liveness& liveness) {
   for (const auto& [variable, use] : effects_.scalars)
     if (use.write != nullptr && !effects_.declared.contains(variable))
@@ -81,16 +94,18 @@ void Proof::check_scalar(Liveness& liveness, VariableId variable, const ScalarUs
       throw Refusal(Verdict::Unknown, fmt::format("the index is also used as {}; pass it as an argument",
                                                   subject_.cite(*indirect->access)));
   }
-  const std::optional<std::string> operation = use.early_read != nullptr && variable != shape_.index
+  const Node* early_read =
+      use.early_read != nullptr || require_running(use.needed_loops) ? use.early_read : use.late_read;
+  const std::optional<std::string> operation = early_read != nullptr && variable != shape_.index
                                                    ? reduction_of(context_, subject_.loop[3], variable)
                                                    : std::nullopt;
-  if (use.early_read != nullptr && !operation)
+  if (early_read != nullptr && !operation)
     throw Refusal(Verdict::Serial,
                   fmt::format("{} reads {} as an earlier iteration left it ({}); compute it from the index, "
                               "or use it only as a sum, "
                               "product, minimum or maximum",
-                              subject_.where(*use.early_read), name, subject_.where(*use.write)));
-  if (!spelling_.can_name(variable))
+                              subject_.where(*early_read), name, subject_.where(*use.write)));
+  if (!spelling_.can_name(variable) || context_.program.variables[variable].is_member)
     throw Refusal(Verdict::Serial, fmt::format("all iterations share {} ({}); make it a plain local variable",
                                                name, subject_.where(*use.write)));
   if (operation) {
@@ -102,7 +117,8 @@ void Proof::check_scalar(Liveness& liveness, VariableId variable, const ScalarUs
     return;
   }
   const bool used_after = liveness.is_read_after(subject_.function_id, subject_.loop, variable);
-  if (used_after && !effects_.always_set.contains(variable))
+  const auto set = effects_.always_set.find(variable);
+  if (used_after && (set == effects_.always_set.end() || !require_running(set->second)))
     throw Refusal(Verdict::Serial, fmt::format("only some iterations set {} ({}), and the last such value "
                                                "may be used after the loop; declare it "
                                                "inside the loop, or set it in every iteration",
@@ -120,8 +136,8 @@ void Proof::privatise_memory(Liveness& liveness, const Group& group, const Confl
   const Variable& variable = context_.program.variables[base.variable];
   const std::int64_t size = context_.program.types[variable.type].size;
   const bool copyable = !effects_.named_elsewhere.contains(base.variable) &&
-                        spelling_.can_name(base.variable) && size > 0 && size <= largest_private_bytes &&
-                        is_plain_data(context_.program, variable.type);
+                        spelling_.can_name(base.variable) && !variable.is_member && size > 0 &&
+                        size <= largest_private_bytes && is_plain_data(context_.program, variable.type);
   if (!copyable || liveness.is_read_after(subject_.function_id, subject_.loop, base.variable))
     throw refusal_for(subject_, conflict,
                       fmt::format("{} is only scratch space, so declare it inside the loop and pass it to "

@@ -70,7 +70,7 @@ private:
       return guarded_extreme(node);
     std::string operation;
     if (assigns(node, NodeKind::Update) && !uses(node[1]) &&
-        program_.type_of(node[1]).is_integer() == type_.is_integer() &&
+        (program_.type_of(node[1]).is_integer() || !type_.is_integer()) &&
         program_.type_of(node[1]).is_scalar()) {
       operation = node.text == "-" ? "+" : node.text;
     } else if (assigns(node, NodeKind::Assign)) {
@@ -145,11 +145,35 @@ private:
     if (const std::optional<LibraryFunction> known =
             node.is(NodeKind::Call) ? library_function(program_.functions[node.id]) : std::nullopt)
       name =
-          known->role == LibraryRole::Maths && known->note.starts_with("fm") ? known->note.substr(1, 3) : "";
-    if ((name != "min" && name != "max") || node.children.size() != 2)
+          known->role == LibraryRole::Maths && type_.kind == TypeKind::Real && known->note.starts_with("fm")
+              ? known->note.substr(0, 4)
+              : "";
+    if (node.children.size() != 2)
       return std::nullopt;
-    const int own = is_variable(node[0]) ? 0 : 1;
-    return is_variable(node[own]) && is_candidate(node[1 - own]) ? std::optional(name) : std::nullopt;
+    const int own = uses(node[0]) ? 0 : 1;
+    if (node.is(NodeKind::Call) && program_.functions[node.id].has_body())
+      name = extreme_of_helper(program_.functions[node.id], own).value_or("");
+    const bool continues = (name.ends_with("min") || name.ends_with("max")) &&
+                           (is_variable(node[own]) || extreme(unwidened(node[own])) == name);
+    return continues && is_candidate(node[1 - own]) ? std::optional(name) : std::nullopt;
+  }
+
+  /// A function of the user's whose whole body returns the lesser or greater of its two parameters.
+  std::optional<std::string> extreme_of_helper(const Function& helper, int own) {
+    const Node* only = &helper.body;
+    while (only->is(NodeKind::Block) && only->children.size() == 1)
+      only = &(*only)[0];
+    const auto is_plain = [&](VariableId parameter) {
+      return holds_all_of(program_.types[program_.variables[parameter].type], type_);
+    };
+    if (!only->is(NodeKind::Return) || !(*only)[0].is(NodeKind::Choice) || helper.parameters.size() != 2 ||
+        !std::ranges::all_of(helper.parameters, is_plain))
+      return std::nullopt;
+    const Node& result = (*only)[0];
+    const VariableId other = helper.parameters[1 - own];
+    return loaded_variable(result[1]) == other || loaded_variable(result[2]) == other
+               ? Matcher(context_, helper.parameters[own]).extreme(result)
+               : std::nullopt;
   }
 
   std::optional<std::string> guarded_extreme(const Node& branch) {
@@ -159,7 +183,11 @@ private:
     if (!branch[2].is(NodeKind::Nothing) || !assigns(*only, NodeKind::Assign))
       return std::nullopt;
     const Node kept{.kind = NodeKind::Load, .type = (*only)[0].type, .children = {(*only)[0]}};
-    return choice(without_truth(branch[0]), (*only)[1], kept);
+    // Tests that come first only decide whether the candidate is offered.
+    const Node* test = &without_truth(branch[0]);
+    while (test->is(NodeKind::Binary) && test->text == "&&" && !uses((*test)[0]))
+      test = &without_truth((*test)[1]);
+    return choice(*test, (*only)[1], kept);
   }
 
   [[nodiscard]] const Node& without_truth(const Node& test) const {

@@ -4,7 +4,7 @@
 
 namespace acclimate::analysis {
 
-/// The operation, as OpenMP names it, if the body uses the variable only to accumulate into it by that one
+/// The operation, as Reduction names it, if the body uses the variable only to accumulate into it by that one
 /// associative operation.
 [[nodiscard]] std::optional<std::string> reduction_of(Context& context, const Node& body,
                                                       VariableId variable);

@@ -8,9 +8,12 @@ namespace acclimate::analysis {
 namespace {
 
 bool is_iterations_own(const Context& context, const Effects& effects, const Atom& base) {
-  return base.is(AtomKind::Fresh) || std::ranges::all_of(base.targets, [&](ObjectId object) {
-           return effects.declared.contains(context.origins.variable_of(object));
-         });
+  // A pointer that is loaded, or was there on entry, may lead to another call's copy of such a variable.
+  if (!base.is(AtomKind::Address) && !base.is(AtomKind::Unknown))
+    return base.is(AtomKind::Fresh);
+  return std::ranges::all_of(base.targets, [&](ObjectId object) {
+    return effects.declared.contains(context.origins.variable_of(object));
+  });
 }
 
 bool may_change(const Context& context, const Section& write, const Location& cell, std::int64_t size) {
@@ -31,6 +34,8 @@ void Iterations::rewrite(Terms& terms, Substitution& substitution) {
     dropped += static_cast<std::size_t>(!rewritten);
     return !rewritten;
   };
+  for (auto& [original, present] : inner_counters)
+    present = substitution(present);
   std::vector<Section> kept;
   for (Section& section : sections) {
     if (loses_path(section.path))
@@ -52,6 +57,13 @@ Iterations settle(Context& context, const LoopEffects& loop,
                   const std::function<bool(const Atom&)>& keeps_name) {
   Terms& terms = context.terms;
   Iterations unsettled{.counter = loop.counter, .obstacles = loop.effects.obstacles};
+  for (const auto& [variable, use] : loop.effects.scalars) {
+    std::set<AtomId> needed = use.needed_loops;
+    if (const auto set = loop.effects.always_set.find(variable); set != loop.effects.always_set.end())
+      needed.insert(set->second.begin(), set->second.end());
+    for (const AtomId counter : needed)
+      unsettled.inner_counters[counter] = Polynomial::of(counter);
+  }
   for (const Access& access : loop.effects.accesses) {
     Location location = *terms.locate(access.address);
     if (!is_iterations_own(context, loop.effects, terms[location.base]))
@@ -65,7 +77,10 @@ Iterations settle(Context& context, const LoopEffects& loop,
     Substitution fix(terms, [&](AtomId id, Atom atom) -> std::optional<Polynomial> {
       if (atom.is(AtomKind::Named)) {
         settled.constants.insert(id);
-        return keeps_name(atom) ? Polynomial::of(id) : atom.value;
+        if (!keeps_name(atom))
+          return atom.value;
+        atom.unit = no_id;
+        return terms.make(std::move(atom));
       }
       if (!atom.is(AtomKind::Read) || changing.contains(id) || terms.varies(atom.operands[0]))
         return std::nullopt;

@@ -20,10 +20,11 @@ struct Iterations {
   AtomId counter = no_id;
   std::vector<Section> sections;
   std::vector<Obstacle> obstacles;
-  std::set<AtomId> header_bases; ///< Of what the header reads.
-  std::set<AtomId> cell_bases;   ///< Of the memory that Cell atoms stand for.
-  std::set<AtomId> constants;    ///< The Named atoms that were met.
-  std::size_t dropped = 0;       ///< How many sections and obstacles proved unreachable.
+  std::map<AtomId, Polynomial> inner_counters; ///< What has become of those that the scalars refer to.
+  std::set<AtomId> header_bases;               ///< Of what the header reads.
+  std::set<AtomId> cell_bases;                 ///< Of the memory that Cell atoms stand for.
+  std::set<AtomId> constants;                  ///< The Named atoms that were met.
+  std::size_t dropped = 0;                     ///< How many sections and obstacles proved unreachable.
 
   /// Rewrites every value. Sections and obstacles that can no longer be reached are dropped.
   void rewrite(Terms& terms, Substitution& substitution);

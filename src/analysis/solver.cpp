@@ -23,7 +23,9 @@ constexpr int most_pieces = 4;
 template <auto release>
 struct Releaser {
   template <typename Object>
-  void operator()(Object* object) const { release(object); }
+  void operator()(Object* object) const {
+    release(object);
+  }
 };
 template <typename Object, auto release>
 using Owned = std::unique_ptr<Object, Releaser<release>>;
@@ -43,7 +45,8 @@ bool answer(isl_bool given) {
 std::int64_t number(isl_val* taken) {
   const Owned<isl_val, isl_val_free> owned(taken);
   constexpr long largest = 1L << 60;
-  if (!answer(isl_val_is_int(taken)) || isl_val_cmp_si(taken, largest) > 0 || isl_val_cmp_si(taken, -largest) < 0)
+  if (!answer(isl_val_is_int(taken)) || isl_val_cmp_si(taken, largest) > 0 ||
+      isl_val_cmp_si(taken, -largest) < 0)
     too_hard();
   return isl_val_get_num_si(taken);
 }
@@ -56,14 +59,17 @@ struct Builder {
 
   [[nodiscard]] isl_mat* matrix(const Conjunction& constraints, int variables, bool equalities) const {
     const int columns = parameters + variables + 1;
-    isl_mat* rows = isl_mat_add_zero_rows(isl_mat_alloc(context, 0, columns), std::ranges::count(constraints, equalities, &Constraint::is_equality));
+    isl_mat* rows =
+        isl_mat_add_zero_rows(isl_mat_alloc(context, 0, columns),
+                              std::ranges::count(constraints, equalities, &Constraint::is_equality));
     int row = 0;
     for (const Constraint& constraint : constraints) {
       if (constraint.is_equality != equalities)
         continue;
       for (const auto& [unknown, coefficient] : constraint.value.terms()) {
         const int own = unknown.empty() ? variables : unknown.front();
-        rows = isl_mat_set_element_val(rows, row, own < 0 ? -1 - own : parameters + own, isl_val_int_from_si(context, coefficient));
+        rows = isl_mat_set_element_val(rows, row, own < 0 ? -1 - own : parameters + own,
+                                       isl_val_int_from_si(context, coefficient));
       }
       ++row;
     }
@@ -71,13 +77,14 @@ struct Builder {
   }
 
   [[nodiscard]] Polyhedron polyhedron(const Conjunction& constraints, int variables) const {
-    return Polyhedron(isl_basic_set_from_constraint_matrices(isl_space_set_alloc(context, 0, parameters + variables),
-                                                             matrix(constraints, variables, true), matrix(constraints, variables, false),
-                                                             isl_dim_param, isl_dim_set, isl_dim_div, isl_dim_cst));
+    return Polyhedron(isl_basic_set_from_constraint_matrices(
+        isl_space_set_alloc(context, 0, parameters + variables), matrix(constraints, variables, true),
+        matrix(constraints, variables, false), isl_dim_param, isl_dim_set, isl_dim_div, isl_dim_cst));
   }
 
   /// Calls `visit` on each case that has points, until it returns true.
-  bool any_case(const System& system, const Conjunction& chosen, std::size_t next, const std::function<bool(Polyhedron)>& visit) const {
+  bool any_case(const System& system, const Conjunction& chosen, std::size_t next,
+                const std::function<bool(Polyhedron)>& visit) const {
     Polyhedron points = polyhedron(chosen, system.variables);
     if (answer(isl_basic_set_is_empty(points.get())))
       return false;
@@ -101,9 +108,12 @@ struct Builder {
   [[nodiscard]] Set points(const Formula& formula) const {
     Set left = points(formula.system());
     for (const Exclusion& exclusion : formula.exclusions()) {
-      isl_set* excluded = isl_set_project_out(points(exclusion.system).release(), isl_dim_set, parameters + exclusion.shared,
-                                              exclusion.system.variables - exclusion.shared);
-      left.reset(isl_set_subtract(left.release(), isl_set_add_dims(excluded, isl_dim_set, formula.system().variables - exclusion.shared)));
+      isl_set* excluded =
+          isl_set_project_out(points(exclusion.system).release(), isl_dim_set, parameters + exclusion.shared,
+                              exclusion.system.variables - exclusion.shared);
+      left.reset(
+          isl_set_subtract(left.release(), isl_set_add_dims(excluded, isl_dim_set,
+                                                            formula.system().variables - exclusion.shared)));
       if (answer(isl_set_is_empty(left.get())))
         break;
     }
@@ -112,22 +122,27 @@ struct Builder {
 
   /// At least the values of the parameters for which the formula has a solution.
   [[nodiscard]] isl_set* where_solvable(const Formula& formula) const {
-    return isl_set_coalesce(isl_set_remove_divs(isl_set_project_out(points(formula).release(), isl_dim_set, parameters, formula.system().variables)));
+    return isl_set_coalesce(isl_set_remove_divs(
+        isl_set_project_out(points(formula).release(), isl_dim_set, parameters, formula.system().variables)));
   }
 };
 
 /// That the parameters lie outside a polyhedron.
 Polynomial outside(Terms& terms, isl_basic_set* piece, const std::vector<Monomial>& parameters) {
-  const Owned<isl_constraint_list, isl_constraint_list_free> constraints(isl_basic_set_get_constraint_list(piece));
+  const Owned<isl_constraint_list, isl_constraint_list_free> constraints(
+      isl_basic_set_get_constraint_list(piece));
   if (!constraints || isl_basic_set_dim(piece, isl_dim_div) != 0)
     too_hard();
   Polynomial any = 0;
   for (int at = 0; at < isl_constraint_list_size(constraints.get()); ++at) {
-    const Owned<isl_constraint, isl_constraint_free> constraint(isl_constraint_list_get_at(constraints.get(), at));
+    const Owned<isl_constraint, isl_constraint_free> constraint(
+        isl_constraint_list_get_at(constraints.get(), at));
     Polynomial margin = number(isl_constraint_get_constant_val(constraint.get()));
     for (int parameter = 0; parameter < std::ssize(parameters); ++parameter)
-      margin.add(parameters[parameter], number(isl_constraint_get_coefficient_val(constraint.get(), isl_dim_set, parameter)));
-    const AtomKind kind = answer(isl_constraint_is_equality(constraint.get())) ? AtomKind::IsZero : AtomKind::AtLeastZero;
+      margin.add(parameters[parameter],
+                 number(isl_constraint_get_coefficient_val(constraint.get(), isl_dim_set, parameter)));
+    const AtomKind kind =
+        answer(isl_constraint_is_equality(constraint.get())) ? AtomKind::IsZero : AtomKind::AtLeastZero;
     any = terms.make(AtomKind::Or, {any, terms.negation(terms.make(kind, {margin}))});
   }
   return any;
@@ -155,7 +170,8 @@ bool Solver::has_solution(const Formula& formula) {
   const System& system = formula.system();
   if (const auto known = answers_.find(system); known != answers_.end())
     return known->second;
-  const bool found = Builder{ask(), parameters}.any_case(system, system.always, 0, [](Polyhedron) { return true; });
+  const bool found =
+      Builder{ask(), parameters}.any_case(system, system.always, 0, [](Polyhedron) { return true; });
   return answers_[system] = found;
 }
 

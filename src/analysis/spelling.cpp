@@ -38,7 +38,7 @@ Spelling::Spelling(const Subject& subject)
     if (node.is(NodeKind::Variable))
       used_in_loop_.insert(node.id);
     if (node.is(NodeKind::Integer) && !node.text.empty())
-      constants_in_loop_.insert(node.text);
+      constants_in_loop_.emplace(node.text, node.value);
   });
 }
 
@@ -63,16 +63,20 @@ bool Spelling::can_name(VariableId variable) const {
 }
 
 bool Spelling::can_name(const Atom& constant) const {
-  if (constants_in_loop_.contains(constant.text))
+  if (constants_in_loop_.contains({constant.text, constant.value}))
     return true;
   const std::string name =
       constant.text.starts_with('(') ? constant.text.substr(1, constant.text.size() - 2) : constant.text;
-  // It comes from a callee or an initialiser. A macro is in scope unless it is defined further down.
+  // It comes from a callee or an initialiser. A macro means the same at the loop if its unit defines it once,
+  // and not further down.
   const Unit& unit = program_.units[subject_.function().unit];
   const auto defined = unit.macros.find(name);
   const SourceRange& loop = subject_.loop.range;
-  return defined != unit.macros.end() &&
-         (defined->second.file != loop.file || defined->second.begin < loop.begin);
+  if (constant.unit != subject_.function().unit || defined == unit.macros.end() ||
+      defined->second.is_redefined)
+    return false;
+  const SourceRange& where = defined->second.defined;
+  return where.file != loop.file || where.begin < loop.begin;
 }
 
 std::optional<std::string> Spelling::product(const Monomial& monomial, std::int64_t factor,

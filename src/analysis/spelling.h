@@ -44,7 +44,7 @@ private:
   const Program& program_;
   const Terms& terms_;
   std::set<VariableId> used_in_loop_;
-  std::set<std::string> constants_in_loop_;
+  std::set<std::pair<std::string, std::int64_t>> constants_in_loop_;
 };
 
 } // namespace acclimate::analysis

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <utility>
 
 namespace acclimate::analysis {
 
@@ -62,6 +63,7 @@ Survey::Survey(const Program& program)
   for (FunctionId id = 0; id < std::ssize(program.functions); ++id) {
     const Function& function = program.functions[id];
     visit(function.body, id);
+    note_library_state(id);
     whole_program = whole_program || (function.name == "main" && function.has_body());
   }
   for (const Unit& unit : program.units) {
@@ -75,12 +77,47 @@ Survey::Survey(const Program& program)
       functions[id].called_unseen = true;
 }
 
+void Survey::note_library_state(FunctionId id) {
+  const Function& function = program_.functions[id];
+  constexpr std::string_view environment[] = {
+      "fesetround",     "fesetenv",   "feupdateenv",           "fetestexcept",
+      "feenableexcept", "_mm_setcsr", "__builtin_ia32_ldmxcsr"};
+  jumps_far = jumps_far || (function.from_system && function.name.ends_with("setjmp"));
+  changes_rounding_mode =
+      changes_rounding_mode || std::ranges::find(environment, function.name) != std::end(environment);
+
+  const auto calls = [&](const Node& tree, std::string_view part) {
+    return any_node(tree, [&](const Node& node) {
+      return node.is(NodeKind::Call) && program_.functions[node.id].name.find(part) != std::string::npos;
+    });
+  };
+  // Parsing a number is the other common reason to clear it.
+  if (!any_node(function.body,
+                [&](const Node& node) {
+                  return node.is(NodeKind::Assign) && calls(node[0], "__errno_location");
+                }) ||
+      calls(function.body, "strto"))
+    return;
+  watches_errno = true;
+  for (std::vector<FunctionId> pending{id}; !pending.empty();) {
+    const FunctionId next = pending.back();
+    pending.pop_back();
+    if (!std::exchange(functions[next].watches_errno, true))
+      for_each_node(program_.functions[next].body, [&](const Node& node) {
+        if (node.is(NodeKind::Call))
+          pending.push_back(node.id);
+      });
+  }
+}
+
 void Survey::visit(const Node& node, FunctionId function) {
   if (node.is(NodeKind::Variable)) {
     ++variables[node.id].uses;
     variables[node.id].users.insert(function);
   } else if (node.is(NodeKind::Address) && holder(node[0]) != no_id) {
     variables[holder(node[0])].address_taken = true;
+  } else if (node.is(NodeKind::Label) && function != no_id) {
+    functions[function].has_label = true;
   } else if (node.is(NodeKind::Declare)) {
     variables[node.id].declaration = &node;
   } else if ((node.is(NodeKind::Assign) || node.is(NodeKind::Update)) && holder(node[0]) != no_id) {

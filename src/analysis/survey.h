@@ -42,6 +42,8 @@ struct CallSite {
 
 struct FunctionFacts {
   std::vector<CallSite> callers;
+  bool has_label = false;
+  bool watches_errno = false; ///< It, or a caller, clears `errno` to see whether maths sets it.
   bool called_unseen = false; ///< By a library, through a pointer or during initialisation.
 };
 
@@ -52,6 +54,10 @@ public:
 
   std::vector<VariableFacts> variables;
   std::vector<FunctionFacts> functions;
+  bool jumps_far = false; ///< It uses `setjmp`.
+  bool changes_rounding_mode =
+      false; ///< It uses the floating-point environment, which each thread has its own of.
+  bool watches_errno = false;
   bool whole_program = false; ///< It has a `main`, and every unit parsed.
 
   /// Whether anything but its own function's text can reach the variable.
@@ -69,6 +75,7 @@ public:
 
 private:
   void visit(const Node& node, FunctionId function);
+  void note_library_state(FunctionId id);
 
   const Program& program_;
   std::unordered_map<const Node*, const Node*> parents_;

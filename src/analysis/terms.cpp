@@ -85,7 +85,9 @@ Polynomial Terms::make(Atom atom) {
   }
   auto id = static_cast<AtomId>(atoms_.size());
   if (!atom.is_unique())
-    id = known_.try_emplace({atom.kind, atom.type, atom.variable, atom.value, atom.text, atom.operands}, id)
+    id = known_
+             .try_emplace(
+                 {atom.kind, atom.type, atom.variable, atom.unit, atom.value, atom.text, atom.operands}, id)
              .first->second;
   if (id == std::ssize(atoms_))
     atoms_.push_back(std::move(atom));

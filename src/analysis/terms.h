@@ -46,6 +46,7 @@ struct Atom {
   AtomKind kind = AtomKind::Unknown;
   TypeId type = no_id;
   VariableId variable = no_id;
+  UnitId unit = no_id; ///< Of a Named atom: where its name has this meaning.
   std::int64_t value = 0;
   std::string text;
   std::vector<Polynomial> operands;
@@ -113,7 +114,8 @@ private:
   std::optional<Polynomial> fold_condition(const Atom& atom);
   [[nodiscard]] Interval interval_of(const Atom& atom) const;
 
-  using Key = std::tuple<AtomKind, TypeId, VariableId, std::int64_t, std::string, std::vector<Polynomial>>;
+  using Key =
+      std::tuple<AtomKind, TypeId, VariableId, UnitId, std::int64_t, std::string, std::vector<Polynomial>>;
 
   const Program& program_;
   std::deque<Atom> atoms_;

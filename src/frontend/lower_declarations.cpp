@@ -228,6 +228,8 @@ void Lowering::lower_function(const clang::FunctionDecl* declaration, FunctionId
   lowered.body = std::move(body);
   lowered.range = whole;
   lowered.outermost = around;
+  if (declaration->isWeak())
+    lowered.unproven_because = "it is weak, so the linker may replace it";
 }
 
 std::string Lowering::container_name(clang::QualType written) {
@@ -317,6 +319,7 @@ Variable Lowering::describe(const clang::VarDecl* declaration) {
       .is_restrict = declaration->getType().isRestrictQualified(),
       .is_constant = declaration->getType().isConstQualified(),
       .is_register = declaration->getStorageClass() == clang::SC_Register,
+      .is_member = declaration->isStaticDataMember(),
   };
   if (isa<clang::ParmVarDecl>(declaration))
     described.storage = Storage::Parameter;

@@ -366,8 +366,20 @@ Node Lowering::cast(const clang::CastExpr* expression) {
     return make(NodeKind::Address, result,
                 to_base(expression,
                         make(NodeKind::Dereference, type(inner->getType()->getPointeeType()), value(inner))));
-  return inner->isPRValue() ? make(NodeKind::Cast, result, value(inner))
-                            : opaque(expression, "a cast of a reference");
+  if (!inner->isPRValue())
+    return opaque(expression, "a cast of a reference");
+  Node node = make(NodeKind::Cast, result, value(inner));
+  // Writing a variable-length type out evaluates its extents.
+  for (clang::QualType part = expression->getType();
+       isa<clang::ExplicitCastExpr>(expression) && !part.isNull() && part->isVariablyModifiedType();) {
+    const clang::ArrayType* array = context_.getAsArrayType(part);
+    const auto* varying = llvm::dyn_cast_or_null<clang::VariableArrayType>(array);
+    if (varying != nullptr && varying->getSizeExpr() != nullptr &&
+        !frame_.extents.contains(varying->getSizeExpr()))
+      node = with_text(make(NodeKind::Binary, result, value(varying->getSizeExpr()), std::move(node)), ",");
+    part = array != nullptr ? array->getElementType() : part->getPointeeType();
+  }
+  return node;
 }
 
 Node Lowering::unary(const clang::UnaryOperator* expression) {

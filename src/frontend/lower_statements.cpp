@@ -51,8 +51,10 @@ const clang::VarDecl* started_index(const clang::Stmt* start) {
   if (const auto* declared = dyn_cast_or_null<clang::DeclStmt>(start)) {
     const auto* index =
         declared->isSingleDecl() ? dyn_cast<clang::VarDecl>(declared->getSingleDecl()) : nullptr;
-    return index != nullptr && index->hasInit() && index->getInitStyle() == clang::VarDecl::CInit ? index
-                                                                                                  : nullptr;
+    return index != nullptr && index->hasInit() && index->getInitStyle() == clang::VarDecl::CInit &&
+                   !isa<clang::InitListExpr>(index->getInit()->IgnoreImplicit())
+               ? index
+               : nullptr;
   }
   const auto* assigned = dyn_cast_or_null<clang::BinaryOperator>(start);
   const auto* target = assigned != nullptr && assigned->getOpcode() == clang::BO_Assign
@@ -135,11 +137,18 @@ Node Lowering::statement_of_kind(const clang::Stmt* statement, bool in_block) {
     return block.children.size() == 1 ? std::move(block.children.front()) : std::move(block);
   case clang::Stmt::CaseStmtClass:
   case clang::Stmt::DefaultStmtClass:
-    return make(NodeKind::Case, no_id, lowered(llvm::cast<clang::SwitchCase>(statement)->getSubStmt()));
+    return with_text(
+        make(NodeKind::Case, no_id, lowered(llvm::cast<clang::SwitchCase>(statement)->getSubStmt())),
+        isa<clang::DefaultStmt>(statement) ? "default" : "");
   case clang::Stmt::LabelStmtClass:
     return make(NodeKind::Label, no_id, lowered(llvm::cast<clang::LabelStmt>(statement)->getSubStmt()));
-  case clang::Stmt::AttributedStmtClass:
-    return lowered(llvm::cast<clang::AttributedStmt>(statement)->getSubStmt());
+  case clang::Stmt::AttributedStmtClass: {
+    Node inner = lowered(llvm::cast<clang::AttributedStmt>(statement)->getSubStmt());
+    if (inner.is_loop() && inner.id != no_id)
+      program_.loops[inner.id].fixed_because =
+          "an attribute or a compiler's own _Pragma or #pragma stands before it; remove that";
+    return inner;
+  }
   case clang::Stmt::ReturnStmtClass: {
     const clang::Expr* result = llvm::cast<clang::ReturnStmt>(statement)->getRetValue();
     return make(NodeKind::Return, no_id, result != nullptr ? operand(result) : Node{});
@@ -165,6 +174,10 @@ Node Lowering::declaration(const clang::Decl* declaration) {
     declare_extents(alias->getUnderlyingType(), "", block);
   if (isa<clang::CXXRecordDecl>(declaration))
     walk(declaration);
+  // These hide globals of the same name from a guard.
+  if (const auto* list = dyn_cast<clang::EnumDecl>(declaration))
+    for (const clang::EnumConstantDecl* item : list->enumerators())
+      add_variable({.name = item->getNameAsString(), .type = type(context_.IntTy)});
   const auto* declared = dyn_cast<clang::VarDecl>(declaration);
   if (declared == nullptr || declared->hasExternalStorage())
     return block;

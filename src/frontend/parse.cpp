@@ -20,10 +20,21 @@ namespace {
 struct Preprocessed {
   std::vector<clang::FileID> files;
   std::vector<clang::SourceLocation> pragma_operators; ///< Each `_Pragma` that gave an OpenMP directive.
+  std::vector<clang::SourceLocation> loop_hints;       ///< Each `_Pragma` that belongs to the loop after it.
   std::map<const clang::IdentifierInfo*, std::vector<clang::SourceLocation>> macro_uses;
   std::vector<std::pair<std::string, clang::SourceLocation>> object_macros;
   bool tests_openmp = false;
 };
+
+/// Past the parenthesis that closes the first one from `offset` on.
+std::uint32_t after_parentheses(const std::string& text, std::uint32_t offset) {
+  for (int depth = 0; offset < text.size(); ++offset) {
+    depth += static_cast<int>(text[offset] == '(');
+    if (text[offset] == ')' && --depth <= 0)
+      return offset + 1;
+  }
+  return offset;
+}
 
 class Watcher : public clang::PPCallbacks {
 public:
@@ -36,11 +47,14 @@ public:
   }
   void PragmaDirective(clang::SourceLocation location, clang::PragmaIntroducerKind introducer) override {
     const auto* lexer = static_cast<const clang::Lexer*>(preprocessor_.getCurrentLexer());
-    if (introducer == clang::PIK__Pragma && lexer != nullptr &&
-        llvm::StringRef(lexer->getBufferLocation(), strnlen(lexer->getBufferLocation(), 16))
-            .ltrim()
-            .starts_with("omp"))
+    if (introducer != clang::PIK__Pragma || lexer == nullptr)
+      return;
+    const llvm::StringRef text =
+        llvm::StringRef(lexer->getBufferLocation(), strnlen(lexer->getBufferLocation(), 20)).ltrim();
+    if (text.starts_with("omp"))
       seen_.pragma_operators.push_back(location);
+    else if (text.contains("ivdep") || text.contains("unroll") || text.starts_with("clang loop"))
+      seen_.loop_hints.push_back(location);
   }
   void MacroDefined(const clang::Token& name, const clang::MacroDirective* directive) override {
     if (directive->getMacroInfo()->isObjectLike())
@@ -116,11 +130,16 @@ public:
     Unit& unit = program_.units[unit_];
     unit.file = lowering.file(sources.getMainFileID());
     unit.tests_openmp = seen_.tests_openmp;
+    unit.is_c89 = !context.getLangOpts().C99 && !unit.is_cxx;
     for (const auto& [name, location] : seen_.object_macros)
       if (!sources.isInSystemHeader(location))
-        unit.macros[name] = lowering.range(location);
+        if (const auto [macro, added] = unit.macros.try_emplace(name, Macro{lowering.range(location)});
+            !added)
+          macro->second.is_redefined = true;
     for (const clang::SourceLocation location : seen_.pragma_operators)
       note_pragma_operator(lowering, sources, location);
+    for (const clang::SourceLocation location : seen_.loop_hints)
+      fix_loop_after(lowering.range(location), location.isMacroID());
 
     const std::span functions = std::span(program_.functions).subspan(first_function);
     std::set<FileId> read;
@@ -160,12 +179,18 @@ private:
     SourceRange written = lowering.range(sources.getSpellingLoc(location));
     if (written.file == no_id || program_.units[unit_].honours_openmp)
       return;
-    const std::string& text = program_.files[written.file].text;
-    int depth = 0;
-    while (written.end < text.size() && (text[written.end] != ')' || --depth > 0))
-      depth += static_cast<int>(text[written.end++] == '(');
-    if (written.end++ < text.size())
-      program_.units[unit_].directives.push_back(written);
+    written.end = after_parentheses(program_.files[written.file].text, written.end);
+    program_.units[unit_].directives.push_back(written);
+  }
+
+  void fix_loop_after(const SourceRange& hint, bool in_macro) {
+    if (hint.file == no_id)
+      return;
+    const std::string& text = program_.files[hint.file].text;
+    const std::size_t next = skip_blanks(text, in_macro ? hint.end : after_parentheses(text, hint.end));
+    for (Loop& loop : program_.loops)
+      if (loop.range.file == hint.file && (loop.range.begin == next || loop.range.begin == hint.begin))
+        loop.fixed_because = "a compiler's own _Pragma stands before it; remove that";
   }
 
   /// A block affects the functions that it overlaps or whose macros it defines. One that declares other

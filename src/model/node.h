@@ -42,7 +42,7 @@ enum class NodeKind : std::uint8_t {
   For,     ///< [start, condition, step, body]; `id` is the loop; `value` is 1 if OpenMP takes the header.
   While,   ///< [Nothing, condition, Nothing, body]; `id` is the loop; `value` is 1 for do-while.
   Switch,  ///< [value, body]
-  Case,    ///< [statement]
+  Case,    ///< [statement]; `text` is `default` for that label.
   Label,   ///< [statement]
   Goto,
   Break,

@@ -32,6 +32,7 @@ struct Variable {
   bool is_restrict = false;
   bool is_constant = false;
   bool is_register = false;
+  bool is_member = false; ///< A static data member, which OpenMP can't give copies of.
 
   [[nodiscard]] bool is_global() const { return storage == Storage::Static || storage == Storage::External; }
 };
@@ -53,10 +54,16 @@ struct Function {
   [[nodiscard]] bool has_body() const { return unit != no_id; }
 };
 
+struct Macro {
+  SourceRange defined;
+  bool is_redefined = false;
+};
+
 /// One compilation of one source file.
 struct Unit {
   FileId file = no_id;
   bool is_cxx = false;
+  bool is_c89 = false;
   bool by_clang = false;        ///< The user's build compiles it with Clang.
   bool honours_openmp = false;  ///< The user's build turns OpenMP on for it.
   bool names_processor = false; ///< The user's build has `-march=native`.
@@ -64,8 +71,8 @@ struct Unit {
   bool strict_aliasing = true;
   std::vector<std::string> errors;     ///< Clang's, as `file:line:column: message`. Nothing is proven then.
   std::vector<SourceRange> directives; ///< The OpenMP directives that the build ignores.
-  std::map<std::string, SourceRange> macros; ///< The user's object-like macros, and where each is defined.
-  std::vector<Node> initialisers;            ///< A Declare for each initialised global.
+  std::map<std::string, Macro> macros; ///< The user's object-like macros.
+  std::vector<Node> initialisers;      ///< A Declare for each initialised global.
 };
 
 /// The whole program, free of Clang. Ids index these vectors.

@@ -24,7 +24,7 @@ struct PrivateObject {
 
 struct Reduction {
   std::string name;
-  std::string operation; ///< `+`, `*`, `&`, `|`, `^`, `min` or `max`.
+  std::string operation; ///< `+`, `*`, `&`, `|`, `^`, `min`, `max`, `fmin` or `fmax`.
   int real_bytes = 0;    ///< The accumulator's size if it is floating-point, otherwise 0.
   bool operator==(const Reduction&) const = default;
 };
@@ -48,8 +48,8 @@ struct LoopFinding {
   Guard guard;
   std::vector<PrivateObject> privates;
   std::vector<Reduction> reductions;
-  std::optional<Footprint> footprint;     ///< Absent when some written extent can't be expressed.
-  std::vector<std::string> maths;         ///< The C maths functions that the loop calls.
+  std::optional<Footprint> footprint; ///< Absent when some written extent can't be expressed.
+  std::vector<std::string> maths;     ///< Those of the C library that it calls, if `errno` is of no concern.
   std::optional<std::int64_t> trip_count; ///< When it is a constant.
   bool vectorisable = false;              ///< Iterations may also share one thread's SIMD lanes.
   bool uneven = false;                    ///< Inner bounds depend on the index, so iterations differ in cost.

@@ -18,6 +18,7 @@ IRREGULAR = ["i / 2", "(i + 20) % K", "pick[i + 64]", "(i + 20) & 7", "i * i", "
 PLANAR = ["i * w + j", "i * w + j", "j * w + i", "i * WIDTH + j", "(i + 1) * w + j - 1", "i * (w + 2) + j", "i + j"]
 OUTER = [("0", "<", "n", 1), ("1", "<=", "n", 2), ("n", ">", "0", -1), ("d", "<", "n", 3), ("0", "<", "WIDTH", 1)]
 INNER = [("0", "<", "m", 1), ("0", "<", "w", 1), ("0", "<=", "i", 1), ("i + 1", "<", "m", 1), ("m", ">=", "1", -2)]
+SIZES = {"n": [0, 1, 9, 12], "m": [0, 3, 7, 9], "w": [-9, 4, 9, 14], "s": [-1, 0, 1, 2], "d": [-2, 0, 1, 4, 30]}
 TESTS = ["i > d", "i % 2 == 0", "d == 1", "i < K", "i != d"]
 
 
@@ -92,8 +93,7 @@ def random_nest(random, name):
     ]
     others = random.choice([["two"], ["one", "two"]])
     for _ in range(6):
-        sizes = {"n": random.choice([0, 1, 9, 12]), "m": random.choice([0, 3, 7, 9]), "w": random.choice([-9, 4, 9, 14])}
-        sizes |= {"s": random.choice([-1, 0, 1, 2]), "d": random.choice([-2, 0, 1, 4, 30])}
+        sizes = {name: random.choice(values) for name, values in SIZES.items()}
         nest.calls.append((random.choice(others), random.choice([0, 0, 1, -3, 9, 700]), sizes))
     return nest
 

@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-DIGEST = "unsigned long d = 0; for (int i = 0; i < 2000; i++) d = d * 31 + a[i]; printf(\"%lu\\n\", d);"
+DIGEST = 'unsigned long d = 0; for (int i = 0; i < 2000; i++) d = d * 31 + a[i]; printf("%lu\\n", d);'
 
 
 def loops_of(acclimate, folder, files, *options):
@@ -77,6 +77,31 @@ void f(void) {
     assert [loop["verdict"] for loop in loops] == ["parallel", "serial", "unknown"]
     assert "b.c:2" in loops[1]["reason"]
     assert "`missing`" in loops[2]["reason"]
+
+
+def test_a_guard_does_not_confuse_two_macros_of_one_name(acclimate, folder):
+    callee = "#define N 500\nvoid put(unsigned long *x, unsigned long *y, int i) { x[i + N] = y[i] * 3 + i; }\n"
+    caller = f"""#include <stdio.h>
+#define N 1000
+void put(unsigned long *, unsigned long *, int);
+static unsigned long a[2 * N];
+void all(unsigned long *x, unsigned long *y) {{
+  for (int i = 0; i < N; i++) put(x, y, i);
+}}
+int main(void) {{ all(a + 1, a); {DIGEST} }}
+"""
+    assert loops_of(acclimate, folder, {"a.c": caller, "b.c": callee})[0]["verdict"] == "guarded"
+    acclimate("rewrite", "a.c", "b.c", "--target", "multicore", "--out", "out", cwd=folder)
+    assert "x, 500," in (folder / "out/src/a.c").read_text()
+    assert run_with(folder, "out/src/a.c", "b.c", "-fopenmp") == run_with(folder, "a.c", "b.c")
+
+
+def test_a_weak_function_may_be_replaced(acclimate, folder):
+    source = "__attribute__((weak)) int hook(int x) { return x; }\nint a[99];\n"
+    source += "void f(void) { for (int i = 0; i < 99; i++) a[i] = hook(i); }\n"
+    (loop,) = loops_of(acclimate, folder, {"a.c": source})
+    assert loop["verdict"] == "unknown"
+    assert "weak" in loop["reason"]
 
 
 def test_code_that_differs_by_compiler_is_parallel_only_under_clang(acclimate, folder):

@@ -17,12 +17,35 @@ std::string scan_directive(const std::string& name) {
   return fmt::format("#pragma omp parallel for reduction(min: {0}_begin) reduction(max: {0}_end)", name);
 }
 
+bool is_real_extreme(const Reduction& reduction) {
+  return reduction.real_bytes > 0 && reduction.operation.size() > 1;
+}
+
+/// OpenMP's own `min` and `max` won't do for reals: Clang starts each copy at the largest finite number,
+/// which would replace an infinity, and they drop a NaN that a comparison would keep. Only `fmin` and `fmax`
+/// do that.
+Lines real_extreme(const std::string& operation) {
+  const bool drops_nan = operation.starts_with('f');
+  return {
+      fmt::format(
+          "#ifndef ACCLIMATE_DECLARED_{} /* Unlike OpenMP's own, this is right for infinities and NaN. */",
+          operation),
+      fmt::format("#define ACCLIMATE_DECLARED_{}", operation),
+      fmt::format("#pragma omp declare reduction(acclimate_{}: float, double, long double: \\", operation),
+      fmt::format("  omp_out = omp_in {0} omp_out || {1} != {1} ? omp_in : omp_out) \\",
+                  operation.ends_with("min") ? '<' : '>', drops_nan ? "omp_out" : "omp_in"),
+      "  initializer(omp_priv = omp_orig)",
+      "#endif"};
+}
+
 std::vector<std::string> clauses_of(const Region& region, const LoopFinding& finding) {
   std::map<std::string, std::vector<std::string>> lists;
   for (const PrivateObject& object : region.privates)
     lists[object.used_after ? "lastprivate(" : "private("].push_back(object.name);
   for (const Reduction& reduction : region.reductions)
-    lists[fmt::format("reduction({}: ", reduction.operation)].push_back(reduction.name);
+    lists[fmt::format("reduction({}{}: ", is_real_extreme(reduction) ? "acclimate_" : "",
+                      reduction.operation)]
+        .push_back(reduction.name);
   std::vector<std::string> clauses;
   clauses.reserve(lists.size());
   for (const auto& [opening, names] : lists)
@@ -42,13 +65,21 @@ class Printer {
 public:
   Printer(const Program& program, const Findings& findings) : program_(program), findings_(findings) {}
 
-  std::map<FileId, Guard> guards_by_file;
+  /// What each file needs defined at its top.
+  struct Needs {
+    Guard guards;
+    std::set<std::string> real_extremes;
+  };
+  std::map<FileId, Needs> needs;
 
   void print(const Region& region, const Evaluated& outer, std::vector<Edit>& edits) {
     const Loop& loop = program_.loops[region.loop];
     const Layout layout(program_.files[loop.range.file], loop);
     const Guard& guard = region.guard;
     Evaluated evaluated = outer;
+    for (const Reduction& reduction : region.reductions)
+      if (is_real_extreme(reduction))
+        needs[loop.range.file].real_extremes.insert(reduction.operation);
     if (guard.empty() || (outer.guard != nullptr && transform::guard_implies(*outer.guard, guard))) {
       edits.push_back(layout.before(directive(region, guard.empty() ? "" : outer.flag, layout)));
     } else {
@@ -67,7 +98,7 @@ public:
 
 private:
   void note_macros(FileId file, const Guard& guard) {
-    Guard& all = guards_by_file[file];
+    Guard& all = needs[file].guards;
     all.separations.insert(all.separations.end(), guard.separations.begin(), guard.separations.end());
     all.scans.insert(all.scans.end(), guard.scans.begin(), guard.scans.end());
   }
@@ -199,10 +230,12 @@ std::vector<Edit> openmp_edits(const Program& program, const Findings& findings,
   for (const Region& region : plan.regions)
     printer.print(region, {}, others);
   std::vector<Edit> edits;
-  for (const auto& [id, guards] : printer.guards_by_file) {
+  for (const auto& [id, needed] : printer.needs) {
     const SourceFile& file = program.files[id];
     const std::size_t offset = transform::after_includes(file);
-    Lines macros = transform::guard_macros(guards);
+    Lines macros = transform::guard_macros(needed.guards);
+    for (const std::string& operation : needed.real_extremes)
+      append(macros, real_extreme(operation));
     if (macros.empty())
       continue;
     macros.insert(offset == file.line_start(0) ? macros.end() : macros.begin(), "");

@@ -79,9 +79,13 @@ Rewrite Multicore::emit(const Program& program, const Findings& findings, const 
     return {};
   Rewrite rewrite{.cflags = {"-fopenmp"}};
   std::vector<LoopId> in_lanes;
+  bool has_wide_sum = false;
   for_each_region(plan.regions, [&](const Region& region) {
     rewrite.needs_clang = rewrite.needs_clang || findings[region.loop].needs_clang;
     rewrite.changes_rounding = rewrite.changes_rounding || reorders_reals(region.reductions);
+    has_wide_sum = has_wide_sum || std::ranges::any_of(region.reductions, [](const Reduction& reduction) {
+                     return reduction.real_bytes > 8;
+                   });
     if (uses_simd(region))
       in_lanes.push_back(region.loop);
   });
@@ -91,6 +95,9 @@ Rewrite Multicore::emit(const Program& program, const Findings& findings, const 
     rewrite.cflags.emplace_back("-Wno-pass-failed");
   rewrite.edits = openmp_edits(program, findings, plan, transform::keep_dormant(program));
   add_vector_maths(program, findings, in_lanes, by_clang, rewrite);
+  // Clang combines the copies of a long double through this library.
+  if (has_wide_sum)
+    rewrite.libs.emplace_back("-latomic");
   return rewrite;
 }
 

@@ -61,19 +61,7 @@ std::vector<std::string> vector_maths(const LoopFinding& finding) {
 
 void add_vector_maths(const Program& program, const Findings& findings, const std::vector<LoopId>& loops,
                       bool by_clang, Rewrite& rewrite) {
-  // A function that reads errno might be waiting for the maths library to set it.
-  const bool reads_errno = std::ranges::any_of(program.functions, [&](const Function& function) {
-    const auto calls = [&](const auto& test) {
-      return any_node(function.body, [&](const Node& node) {
-        return node.is(NodeKind::Call) && test(program.functions[node.id].name);
-      });
-    };
-    return calls([](const std::string& name) { return name == "__errno_location"; }) &&
-           calls([](const std::string& name) {
-             return form_of(name) != nullptr || name.starts_with("sqrt") || name.starts_with("std::");
-           });
-  });
-  if (reads_errno || std::ranges::all_of(loops, [&](LoopId loop) { return findings[loop].maths.empty(); }))
+  if (std::ranges::all_of(loops, [&](LoopId loop) { return findings[loop].maths.empty(); }))
     return;
   rewrite.cflags.emplace_back("-fno-math-errno");
 
