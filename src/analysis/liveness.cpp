@@ -18,7 +18,8 @@ VariableId enclosing_variable(const Node& place) {
 
 } // namespace
 
-bool Liveness::is_read_after(FunctionId function, const Node& loop, VariableId variable) {
+bool Liveness::is_read_after(FunctionId function, const Node& loop, VariableId variable,
+                             bool always_sets_first) {
   if (!context_.origins.is_contained(variable))
     return true;
   const bool is_global = context_.program.variables[variable].is_global();
@@ -28,7 +29,7 @@ bool Liveness::is_read_after(FunctionId function, const Node& loop, VariableId v
   for_each_node(loop, [&](const Node& node) {
     uses += static_cast<std::size_t>(node.is(NodeKind::Variable) && node.id == variable);
   });
-  if (uses == context_.survey.variables[variable].uses)
+  if (always_sets_first && uses == context_.survey.variables[variable].uses)
     return false;
   if (is_global && (context_.survey.jumps_far || context_.survey.variables[variable].users.contains(no_id) ||
                     (!stays_in_functions(variable) && unseen_code_reads(variable))))

@@ -15,8 +15,10 @@ public:
   Liveness(const Context& context, SetsBeforeReading sets_before_reading)
       : context_(context), sets_before_reading_(std::move(sets_before_reading)) {}
 
-  /// For a variable that each iteration of the loop writes before reading it.
-  [[nodiscard]] bool is_read_after(FunctionId function, const Node& loop, VariableId variable);
+  /// `always_sets_first` says that each iteration writes the variable before reading it, whatever its guard
+  /// gives. Otherwise the loop's own next run may be the reader.
+  [[nodiscard]] bool is_read_after(FunctionId function, const Node& loop, VariableId variable,
+                                   bool always_sets_first);
 
 private:
   /// What running a piece of code does first with the variable.

@@ -228,9 +228,7 @@ bool Proof::sets_before_reading(VariableId variable) {
                                                     : !context_.origins.may_overlap(
                                                           terms_[group.front().base].targets, own);
                              }) &&
-         std::ranges::all_of(
-             conditions_.all(),
-             [&](AtomId condition) { return with_present_values(terms_, Polynomial::of(condition)) == 1; }) &&
+         std::ranges::all_of(conditions_.all(), [&](AtomId condition) { return holds_today(condition); }) &&
          std::ranges::none_of(iterations_.cell_bases, [&](AtomId base) {
            return std::ranges::any_of(iterations_.sections, [&](const Section& write) {
              return write.writes() && write.base != base &&
@@ -242,8 +240,8 @@ bool Proof::sets_before_reading(VariableId variable) {
 void Proof::write_guard() {
   Guard& guard = finding_.guard;
   for (const AtomId condition : conditions_.all()) {
-    const bool is_constant = with_present_values(terms_, Polynomial::of(condition)).constant().has_value();
-    (is_constant ? guard.constants : guard.conditions).push_back(spelling_.condition(condition).value());
+    (holds_today(condition) ? guard.constants : guard.conditions)
+        .push_back(spelling_.condition(condition).value());
   }
   finding_.verdict = guard.checks_at_run_time() ? Verdict::Guarded : Verdict::Parallel;
 }

@@ -37,6 +37,10 @@ private:
   void check_dependences(Liveness& liveness);
   void describe_loop();
   void write_guard();
+  /// Whether the condition is only on named constants.
+  [[nodiscard]] bool holds_today(AtomId condition) const {
+    return with_present_values(terms_, Polynomial::of(condition)) == 1;
+  }
   [[nodiscard]] std::vector<Polynomial> surroundings() const;
 
   // prove_private.cpp

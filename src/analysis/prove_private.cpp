@@ -116,7 +116,8 @@ void Proof::check_scalar(Liveness& liveness, VariableId variable, const ScalarUs
     copied_.insert(variable);
     return;
   }
-  const bool used_after = liveness.is_read_after(subject_.function_id, subject_.loop, variable);
+  const bool used_after = liveness.is_read_after(subject_.function_id, subject_.loop, variable,
+                                                 use.needed_loops.empty() && effects_.obstacles.empty());
   const auto set = effects_.always_set.find(variable);
   if (used_after && (set == effects_.always_set.end() || !require_running(set->second)))
     throw Refusal(Verdict::Serial, fmt::format("only some iterations set {} ({}), and the last such value "
@@ -135,10 +136,12 @@ void Proof::privatise_memory(Liveness& liveness, const Group& group, const Confl
     throw refusal_for(subject_, conflict, "");
   const Variable& variable = context_.program.variables[base.variable];
   const std::int64_t size = context_.program.types[variable.type].size;
+  const bool unconditional =
+      std::ranges::all_of(conditions_.all(), [&](AtomId condition) { return holds_today(condition); });
   const bool copyable = !effects_.named_elsewhere.contains(base.variable) &&
                         spelling_.can_name(base.variable) && !variable.is_member && size > 0 &&
                         size <= largest_private_bytes && is_plain_data(context_.program, variable.type);
-  if (!copyable || liveness.is_read_after(subject_.function_id, subject_.loop, base.variable))
+  if (!copyable || liveness.is_read_after(subject_.function_id, subject_.loop, base.variable, unconditional))
     throw refusal_for(subject_, conflict,
                       fmt::format("{} is only scratch space, so declare it inside the loop and pass it to "
                                   "the functions that use it",
