@@ -32,6 +32,9 @@ inline Node with_id(Node node, std::int32_t id) {
   return node;
 }
 
+/// Whether this is a C++ assignment that only copies bytes.
+[[nodiscard]] bool is_trivial_assignment(const clang::Expr* expression);
+
 /// Turns one translation unit into the model. What it does not understand becomes an Opaque node that still
 /// holds its parts, so that no use of a variable or function is lost.
 class Lowering {
@@ -93,6 +96,9 @@ private:
   Node to_base(const clang::CastExpr* expression, Node object);
   Node unary(const clang::UnaryOperator* expression);
   Node binary(const clang::BinaryOperator* expression);
+  Node located(Node node, const clang::Stmt* statement);
+
+  // lower_calls.cpp
   Node call(const clang::CallExpr* expression);
   Node construct(const clang::CXXConstructExpr* expression);
   Node aggregate(const clang::InitListExpr* expression);
@@ -101,7 +107,6 @@ private:
   Node container_data(Node object, clang::QualType written);
   Node container_size(Node object, clang::QualType written);
   Node element(Node pointer, Node index, clang::QualType element_type);
-  Node located(Node node, const clang::Stmt* statement);
 
   // lower_constants.cpp
   Node integer(std::int64_t number, clang::QualType written);
