@@ -109,6 +109,10 @@ std::vector<LoopId> Linker::sort_loops() {
 Program Linker::finish() {
   const std::vector<FunctionId> functions = resolve_functions();
   const std::vector<LoopId> loops = sort_loops();
+  for (FunctionId id = 0; id < std::ssize(functions); ++id)
+    if (functions[id] != id)
+      std::ranges::copy(program.functions[id].prototypes,
+                        std::back_inserter(program.functions[functions[id]].prototypes));
   for (Function& function : program.functions)
     renumber(function.body, functions, loops);
   for (Unit& unit : program.units)

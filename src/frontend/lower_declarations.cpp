@@ -166,6 +166,10 @@ FunctionId Lowering::function(const clang::FunctionDecl* declaration) {
       .from_system =
           !has_body && (declaration->getBuiltinID() != 0 || !is_users(declaration->getCanonicalDecl())),
   });
+  for (const clang::FunctionDecl* other : declaration->redecls())
+    if (!other->doesThisDeclarationHaveABody() && !program_.functions.back().from_system)
+      program_.functions.back().prototypes.push_back(other->isImplicit() ? SourceRange{}
+                                                                         : range(other->getSourceRange()));
   if (declaration->isExternallyVisible() && !declaration->isDependentContext() &&
       !declaration->isInvalidDecl() && program_.units[unit_].errors.empty())
     linker_.name_function(entry->second, link_names_.getName(declaration));

@@ -44,6 +44,7 @@ struct Function {
   std::vector<VariableId> parameters;
   Node body;
   SourceRange range;
+  std::vector<SourceRange> prototypes; ///< Its other declarations, in every unit.
   SourceRange outermost;        ///< The declaration at file scope that holds it, with the comment above that.
   bool open_to_callers = false; ///< Code outside the program, or not yet written, may call it.
   bool called_by_library = false; ///< A method, an operator or the like, which templates call unseen.

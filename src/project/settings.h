@@ -56,6 +56,7 @@ struct Settings {
   std::string dialect;
   bool exact = false;
   bool no_blocks = false;
+  bool trust_tests = false;
 
   // The search.
   Seconds budget{600};
