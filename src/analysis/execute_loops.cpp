@@ -198,7 +198,7 @@ void Executor::follow_inductions(const Node& loop, const LoopShape& shape, AtomI
 /// OpenMP evaluates a header once, in any thread, so it must have no effects and the same value throughout.
 Polynomial Executor::header_value(const Node& expression, const Node& loop, LoopEffects& result) {
   const std::size_t accesses = effects_.accesses.size();
-  const Polynomial found = value(expression);
+  Polynomial found = value(expression);
   const auto assigned = assignments_in(loop);
   const bool writes = std::ranges::any_of(std::span(effects_.accesses).subspan(accesses), &Access::writes);
   if (writes || !assignments_in(expression).empty() || any_node(expression, [&](const Node& node) {

@@ -289,7 +289,7 @@ std::optional<Polynomial> Executor::initial_value(VariableId variable) {
     return std::nullopt;
   ++initialiser_depth_;
   State state = std::exchange(state_, {});
-  const Polynomial result = peek(initialiser);
+  Polynomial result = peek(initialiser);
   state_ = std::move(state);
   --initialiser_depth_;
 

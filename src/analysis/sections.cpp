@@ -88,7 +88,7 @@ Iterations settle(Context& context, const LoopEffects& loop,
       if (!location || is_iterations_own(context, loop.effects, terms[location->base]))
         return std::nullopt;
       atom.kind = AtomKind::Cell;
-      const Polynomial cell = terms.make(std::move(atom));
+      Polynomial cell = terms.make(std::move(atom));
       reads_of_cell[*cell.atom()].push_back(id);
       return cell;
     });
