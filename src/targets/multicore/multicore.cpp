@@ -1,6 +1,7 @@
 #include "targets/multicore/multicore.h"
 
 #include "targets/multicore/directives.h"
+#include "targets/multicore/nests.h"
 #include "targets/multicore/vector_maths.h"
 #include "transform/dormant.h"
 #include "transform/regions.h"
@@ -45,6 +46,8 @@ std::vector<Gene> Multicore::genes(const Program& program, const Findings& findi
     else
       genes.push_back({id, {"serial", "threads", "simd", "threads+simd"}, has_safe_outer ? 2U : 3U});
   }
+  if (!options.one_bit)
+    add_nest_values(program, findings, genes);
   return genes;
 }
 
@@ -57,6 +60,9 @@ Plan Multicore::plan(const Program& program, const Findings& findings, const std
   return transform::nest_regions(
       program, findings, [&](LoopId loop, const Region* enclosing) -> std::optional<transform::Parameters> {
         const auto choice = chosen.find(loop);
+        if (choice != chosen.end() && (enclosing == nullptr || !uses_simd(*enclosing)))
+          if (auto restructured = nest_parameters(findings[loop], choice->second, enclosing != nullptr))
+            return restructured;
         // Threads within threads would only add overhead.
         if (choice == chosen.end() ||
             (enclosing != nullptr && (choice->second == "threads" || uses_simd(*enclosing))))
@@ -80,20 +86,26 @@ Rewrite Multicore::emit(const Program& program, const Findings& findings, const 
   Rewrite rewrite{.cflags = {"-fopenmp"}};
   std::vector<LoopId> in_lanes;
   bool has_wide_sum = false;
+  bool has_nest = false;
   for_each_region(plan.regions, [&](const Region& region) {
     rewrite.needs_clang = rewrite.needs_clang || findings[region.loop].needs_clang;
     rewrite.changes_rounding = rewrite.changes_rounding || reorders_reals(region.reductions);
     has_wide_sum = has_wide_sum || std::ranges::any_of(region.reductions, [](const Reduction& reduction) {
                      return reduction.real_bytes > 8;
                    });
+    has_nest = has_nest || region.parameters.contains("restructure");
     if (uses_simd(region))
       in_lanes.push_back(region.loop);
   });
   const bool by_clang = rewrite.needs_clang || std::ranges::any_of(program.units, &Unit::by_clang);
   // Clang warns of each SIMD loop that it leaves scalar, which would fail a build that has -Werror.
-  if (by_clang && !in_lanes.empty())
+  if (by_clang && (has_nest || !in_lanes.empty()))
     rewrite.cflags.emplace_back("-Wno-pass-failed");
-  rewrite.edits = openmp_edits(program, findings, plan, transform::keep_dormant(program));
+  Plan directed = plan;
+  std::vector<Edit> others = transform::keep_dormant(program);
+  take_nests(program, findings, directed, others);
+  rewrite.edits = openmp_edits(program, findings, directed, std::move(others));
+  add_nest_macros(program, findings, plan, rewrite.edits);
   add_vector_maths(program, findings, in_lanes, by_clang, rewrite);
   // Clang combines the copies of a long double through this library.
   if (has_wide_sum)

@@ -4,8 +4,8 @@
 
 namespace acclimate::targets {
 
-/// OpenMP threads and SIMD on the host. A region's one parameter is `mapping`: `threads`, `simd` or
-/// `threads+simd`.
+/// OpenMP threads and SIMD on the host. A region's `mapping` is `threads`, `simd` or `threads+simd`. That of
+/// a restructured nest is like `threads+tile` or `tile`, and its `restructure` names the schedule.
 class Multicore final : public Target {
 public:
   [[nodiscard]] std::string_view name() const override { return "multicore"; }
