@@ -1,9 +1,12 @@
 #include "analysis/dependence.h"
 
 #include "analysis/executor.h"
+#include "analysis/subscripts.h"
 
 #include <algorithm>
-#include <numeric>
+#include <limits>
+
+#include <fmt/core.h>
 
 namespace acclimate::analysis {
 namespace {
@@ -18,53 +21,27 @@ void add_overlap(Formula& formula, const Polynomial& distance, const Section& fi
   formula.add_at_least_zero(second.size - 1 - distance);
 }
 
-/// What each varying part of the value is multiplied by.
-std::map<Monomial, Polynomial> coefficients(const Terms& terms, const Polynomial& value) {
-  std::map<Monomial, Polynomial> found;
-  for (const auto& [monomial, coefficient] : value.terms()) {
-    Monomial varying;
-    Monomial fixed;
-    for (const AtomId id : monomial)
-      (terms[id].varies ? varying : fixed).push_back(id);
-    if (!varying.empty())
-      found[varying].add(fixed, coefficient);
-  }
-  return found;
-}
-
-/// Guesses the strides of a flattened array, largest first. A wrong guess only fails to prove.
-std::vector<Polynomial> guess_strides(const Terms& terms, const Polynomial& distance,
-                                      std::int64_t least_number) {
-  struct Guess {
-    Polynomial shape;
-    std::int64_t scale = 0;
-    AtomId oldest = 0;
-  };
-  std::vector<Guess> guesses;
-  for (const auto& [varying, coefficient] : coefficients(terms, distance)) {
-    const Polynomial positive = coefficient.leading().second > 0 ? coefficient : -coefficient;
-    const std::int64_t scale = positive.constant() ? 1 : positive.content();
-    if (positive.constant() && positive.constant() < least_number)
-      continue;
-    const Polynomial shape = positive.scaled_down(scale);
-    if (const auto known = std::ranges::find(guesses, shape, &Guess::shape); known != guesses.end())
-      known->scale = std::gcd(known->scale, scale);
-    else
-      guesses.push_back({shape, scale, varying.front()});
-  }
-  // Among strides of one degree, an outer loop's is taken to be the larger.
-  std::ranges::sort(guesses, {}, [](const Guess& guess) {
-    return std::tuple(-std::ssize(guess.shape.leading().first), -guess.shape.constant().value_or(0),
-                      guess.oldest);
-  });
-  std::vector<Polynomial> strides;
-  strides.reserve(guesses.size());
-  for (const Guess& guess : guesses)
-    strides.push_back(guess.shape * guess.scale);
-  return strides;
-}
-
 } // namespace
+
+Refusal refusal_for(const Subject& subject, const Conflict& conflict, const std::string& remedy) {
+  const bool alone =
+      conflict.write->node == conflict.other->node && conflict.write->call == conflict.other->call;
+  const std::string write = subject.cite(*conflict.write);
+  if (!conflict.certain) {
+    const std::string other = alone ? "" : " and " + subject.cite(*conflict.other);
+    return {Verdict::Unknown,
+            fmt::format("different iterations may reach the same element through {}{}; {}", write, other,
+                        remedy.empty() ? "a proof needs subscripts that are linear in the loop indices"
+                                       : remedy)};
+  }
+  const std::string found =
+      alone ? fmt::format("several iterations write the same element of {}", write)
+            : fmt::format("one iteration writes {} and another {} that element as {}", write,
+                          conflict.other->writes ? "writes" : "reads", subject.cite(*conflict.other));
+  const char* usual = alone ? "accumulate in a local variable, or give each iteration its own element"
+                            : "write to a separate array if the old values are meant";
+  return {Verdict::Serial, fmt::format("{}; {}", found, remedy.empty() ? usual : remedy)};
+}
 
 std::optional<Conflict> Dependences::find_conflict(const std::vector<Section>& sections) {
   const std::vector<Section> distinct = coalesced(sections);
@@ -90,6 +67,34 @@ bool Dependences::is_independent_as_it_stands(const std::vector<Section>& sectio
   return independent;
 }
 
+bool Dependences::is_independent_by_dimension(const std::vector<Section>& sections,
+                                              const std::vector<Polynomial>& strides) {
+  const auto is_within = [&](const Polynomial& begin, const Polynomial& length, const Polynomial& room) {
+    const std::optional<Polynomial> low = conditions_.least(begin);
+    const std::optional<Polynomial> high = conditions_.greatest(begin + length);
+    return low && high && conditions_.require(*low) && conditions_.require(room - *high);
+  };
+  const auto is_in_range = [&](const Section& section) {
+    const std::vector<AtomId> known = conditions_.all();
+    for (std::size_t at = 1; at < strides.size(); ++at)
+      if (const auto [length, rest] = strides[at - 1].divided_by(strides[at]);
+          rest != 0 || !is_within(section.rows[at], 1, length))
+        return false;
+    return is_within(section.offset, section.size, strides.back()) &&
+           (conditions_.all() == known || can_pass(Formula(terms_), section.path, 3));
+  };
+  std::vector<Section> split;
+  split.reserve(sections.size());
+  for (const Section& section : sections)
+    split.push_back(split_into_rows(terms_, section, strides));
+  split = coalesced(std::move(split));
+  const std::vector<AtomId> before = conditions_.all();
+  if (is_independent_as_it_stands(split) && std::ranges::all_of(split, is_in_range))
+    return true;
+  conditions_.restore(before);
+  return false;
+}
+
 Formula Dependences::both_run(const Pair& pair) {
   Formula formula(terms_);
 
@@ -100,6 +105,8 @@ Formula Dependences::both_run(const Pair& pair) {
                                                    terms_.make(AtomKind::AtLeastZero, {-gap - step})}));
   formula.add_path(pair.write.path);
   formula.add_path(pair.other.path);
+  for (std::size_t at = 0; at < pair.write.rows.size(); ++at)
+    formula.add_zero(pair.write.rows[at] - pair.other.rows[at]);
   return formula;
 }
 
@@ -117,7 +124,7 @@ bool Dependences::is_independent(const Pair& pair, bool& certain) {
   const std::vector<AtomId> before = conditions_.all();
   const std::int64_t size = std::max(pair.write.size.constant_part(), pair.other.size.constant_part());
   for (const std::int64_t least_number : {std::numeric_limits<std::int64_t>::max(), size + 1}) {
-    if (separate_by_strides(pair, setting, guess_strides(terms_, distance, least_number)))
+    if (separate_by_strides(pair, setting, guess_strides(terms_, {distance}, least_number)))
       return true;
     conditions_.restore(before);
   }
@@ -176,7 +183,6 @@ bool Dependences::fits_stride(const Pair& pair, const Polynomial& stride, const 
          ((pair.write.size.constant() && pair.other.size.constant()) || conditions_.require(stride));
 }
 
-/// Whether the conditions leave room for the setting, with each loop of variable length that long.
 bool Dependences::can_pass(Formula setting, const Path& path, std::int64_t least_extent) {
   if (!may_require_)
     return false;

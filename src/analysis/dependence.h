@@ -12,6 +12,10 @@ struct Conflict {
   bool certain = false; ///< It was found, rather than not ruled out.
 };
 
+/// The refusal that names a conflict, with the usual remedy if `remedy` is empty.
+[[nodiscard]] Refusal refusal_for(const Subject& subject, const Conflict& conflict,
+                                  const std::string& remedy);
+
 /// Questions about sections that have one base. A proof may add to the conditions.
 class Dependences {
 public:
@@ -23,12 +27,20 @@ public:
   /// Absent if iterations are proven independent.
   [[nodiscard]] std::optional<Conflict> find_conflict(const std::vector<Section>& sections);
 
+  /// Whether they are independent subscript by subscript, given that each stays within its dimension.
+  /// `strides` are those of an array of arrays.
+  [[nodiscard]] bool is_independent_by_dimension(const std::vector<Section>& sections,
+                                                 const std::vector<Polynomial>& strides);
+
   /// Whether iterations are independent with no further condition.
   [[nodiscard]] bool is_independent_as_it_stands(const std::vector<Section>& sections);
 
-  /// A read that may see a value from before its iteration; null if each is proven to follow a write.
-  /// The sections are in order of execution. (coverage.cpp)
-  [[nodiscard]] const Access* find_early_read(const std::vector<Section>& sections);
+  /// Whether the conditions leave room for the setting, with each loop of variable length that long.
+  [[nodiscard]] bool can_pass(Formula setting, const Path& path, std::int64_t least_extent);
+
+  [[nodiscard]] Terms& terms() { return terms_; }
+  [[nodiscard]] Conditions& conditions() { return conditions_; }
+  [[nodiscard]] Solver& solver() { return solver_; }
 
 private:
   /// A write, and an access of another iteration that has atoms of its own.
@@ -43,8 +55,6 @@ private:
   [[nodiscard]] bool separate_by_strides(const Pair& pair, const Formula& setting,
                                          const std::vector<Polynomial>& strides);
   [[nodiscard]] bool fits_stride(const Pair& pair, const Polynomial& stride, const Polynomial& within);
-  [[nodiscard]] bool can_pass(Formula setting, const Path& path, std::int64_t least_extent);
-  void exclude_covered(Formula& formula, const Section& read, const Section& write, const Polynomial& byte);
 
   Terms& terms_;
   Conditions& conditions_;

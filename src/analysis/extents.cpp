@@ -1,6 +1,8 @@
 #include "analysis/extents.h"
 
 #include <algorithm>
+#include <numeric>
+#include <span>
 
 #include <fmt/core.h>
 
@@ -64,6 +66,55 @@ std::optional<Extents::Range> Extents::range_of(const Section& section) {
     return Range{*begin, *end};
   conditions_.restore(before);
   return std::nullopt;
+}
+
+bool Extents::reaches_its_bounds(const Section& section) {
+  const auto is_plain = [&](AtomId id) {
+    const Atom& step = terms_[id];
+    return step.is(AtomKind::Counter) && !terms_.varies(step.operands[0]) && !terms_.varies(step.operands[1]);
+  };
+  const auto is_linear = [&](const auto& term) {
+    const auto varying = [&](AtomId id) { return terms_[id].varies; };
+    const auto counter = std::ranges::find_if(term.first, varying);
+    return counter == term.first.end() ||
+           (std::ranges::count_if(term.first, varying) == 1 && is_plain(*counter) &&
+            terms_[*counter].operands[2] == terms_[*counter].value);
+  };
+  return std::ranges::all_of(section.path, is_plain) &&
+         std::ranges::all_of(section.offset.terms(), is_linear) && !terms_.varies(section.size) &&
+         conditions_.require_reached(section.path) && conditions_.require(section.size - 1);
+}
+
+std::optional<Polynomial> Extents::reach(const std::vector<Section>& sections, bool exact) {
+  constexpr std::size_t most_candidates = 3;
+  std::vector<Polynomial> ends(exact ? 0 : 1);
+  const auto covers = [&](const Polynomial& one, const Polynomial& other) {
+    return conditions_.implies(with_present_values(terms_, one - other)) && conditions_.require(one - other);
+  };
+  std::vector<Range> ranges;
+  for (const Section& section : coalesced(sections)) {
+    const std::optional<Range> range =
+        !exact || reaches_its_bounds(section) ? range_of(section) : std::nullopt;
+    if (!range || !conditions_.require(range->begin))
+      return std::nullopt;
+    ranges.push_back(*range);
+  }
+  for (const Range& range : ranges)
+    if (std::ranges::none_of(ends, [&](const Polynomial& known) { return covers(known, range.end); })) {
+      std::erase_if(ends, [&](const Polynomial& known) { return covers(range.end, known); });
+      ends.push_back(range.end);
+    }
+  if (ends.empty() || ends.size() > most_candidates)
+    return std::nullopt;
+  // Taking out the common factor keeps the result a whole number of elements.
+  std::int64_t unit = 0;
+  for (const Polynomial& end : ends)
+    unit = std::gcd(unit, end.content());
+  unit = std::max<std::int64_t>(unit, 1);
+  Polynomial result = ends.front().scaled_down(unit);
+  for (const Polynomial& end : std::span(ends).subspan(1))
+    result = terms_.make(AtomKind::Max, {result, end.scaled_down(unit)});
+  return result * unit;
 }
 
 std::optional<std::vector<Span>> Extents::spans_of(AtomId base, const std::vector<Range>& ranges) {

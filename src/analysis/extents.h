@@ -21,11 +21,17 @@ public:
   /// Where subscripts come from data, adds scans that walk them.
   [[nodiscard]] std::optional<Extent> scanned(const std::vector<Section>& sections, std::vector<Scan>& scans);
 
+  /// How many bytes from the base hold all the sections, which must not start before it. If `exact`, the last
+  /// of them is sure to be touched, so that all lie within one allocation.
+  [[nodiscard]] std::optional<Polynomial> reach(const std::vector<Section>& sections, bool exact);
+
 private:
   struct Range {
     Polynomial begin;
     Polynomial end;
   };
+
+  [[nodiscard]] bool reaches_its_bounds(const Section& section);
 
   std::vector<Section> hulls(const std::vector<Section>& sections);
   std::optional<Range> range_of(const Section& section);

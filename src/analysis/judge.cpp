@@ -104,7 +104,14 @@ LoopFinding Judge::prove(const Subject& subject) {
   const LoopShape shape = counted_shape(subject);
   const LoopEffects effects = effects_of(subject, shape);
   Proof today(subject, shape, effects, false);
-  LoopFinding finding = today.prove(liveness_);
+  LoopFinding finding;
+  try {
+    finding = today.prove(liveness_);
+  } catch (const Refusal& refusal) {
+    return {.verdict = refusal.verdict,
+            .reason = refusal.what(),
+            .hypothesis = refusal.verdict == Verdict::Unknown ? suppose(subject, shape, effects) : nullptr};
+  }
   check_thread_state(subject, effects.effects);
   const std::vector<std::string> pins = today.constants_as_they_are();
   if (pins.empty())
@@ -120,6 +127,21 @@ LoopFinding Judge::prove(const Subject& subject) {
   finding.guard.only_separates = false;
   finding.guard.needs_original = finding.guard.needs_original || today.rests_on_paths();
   return finding;
+}
+
+/// A trace sees only today's values of the macros, so the guard holds them to those.
+std::shared_ptr<const Hypothesis> Judge::suppose(const Subject& subject, const LoopShape& shape,
+                                                 const LoopEffects& effects) try {
+  check_thread_state(subject, effects.effects);
+  Proof proof(subject, shape, effects, false);
+  Hypothesis hypothesis = proof.suppose(liveness_);
+  hypothesis.finding.guard.constants = proof.constants_as_they_are();
+  hypothesis.finding.guard.needs_original = true;
+  return std::make_shared<Hypothesis>(std::move(hypothesis));
+} catch (const Refusal&) {
+  return nullptr;
+} catch (const PastLimit&) {
+  return nullptr;
 }
 
 bool Judge::sets_before_reading(FunctionId function, const Node& loop, VariableId variable) {

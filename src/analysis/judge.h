@@ -1,6 +1,7 @@
 #pragma once
 
 #include "analysis/liveness.h"
+#include "analysis/loop_shape.h"
 #include "analysis/refusal.h"
 
 namespace acclimate::analysis {
@@ -14,6 +15,8 @@ public:
 
 private:
   LoopFinding prove(const Subject& subject);
+  std::shared_ptr<const Hypothesis> suppose(const Subject& subject, const LoopShape& shape,
+                                            const LoopEffects& effects);
   bool sets_before_reading(FunctionId function, const Node& loop, VariableId variable);
 
   Context& context_;

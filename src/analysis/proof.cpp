@@ -1,12 +1,24 @@
 #include "analysis/proof.h"
 
 #include "analysis/executor.h"
+#include "analysis/subscripts.h"
 
 #include <algorithm>
 
 #include <fmt/format.h>
 
 namespace acclimate::analysis {
+
+namespace {
+
+/// Whether the program ends soon after, as it does when it reports an error.
+bool is_on_way_out(const Obstacle& obstacle, const std::vector<Obstacle>& all) {
+  return obstacle.ordered && obstacle.path.size() > 1 && std::ranges::any_of(all, [&](const Obstacle& end) {
+           return end.what.ends_with("ends the program") && end.path == obstacle.path;
+         });
+}
+
+} // namespace
 
 Proof::Proof(const Subject& subject, const LoopShape& shape, const LoopEffects& loop, bool symbolic)
     : subject_(subject), context_(subject.context), terms_(context_.terms), shape_(shape),
@@ -28,15 +40,49 @@ LoopFinding Proof::prove(Liveness& liveness) {
   check_separations();
   finding_.guard.only_separates =
       unconditional && finding_.guard.scans.empty() && !finding_.guard.needs_original;
+  drop_needless_conditions();
   write_guard();
   describe_loop();
   return finding_;
 }
 
+Hypothesis Proof::suppose(Liveness& liveness) {
+  supposing_ = true;
+  std::erase_if(iterations_.obstacles, [&, all = iterations_.obstacles](const Obstacle& obstacle) {
+    return is_on_way_out(obstacle, all);
+  });
+  Hypothesis hypothesis{prove(liveness)};
+  hypothesis.candidates = std::move(candidates_);
+  LoopFinding& finding = hypothesis.finding;
+  finding.verdict = Verdict::Unknown;
+  finding.vectorisable = false;
+  if (!hypothesis.candidates.empty())
+    finding.footprint.reset();
+  finding.guard.only_separates = false;
+
+  for (const Group& group : groups_) {
+    if (!is_copied(group.front().base))
+      continue;
+    const std::optional<Extent> extent =
+        Extents(terms_, conditions_, spelling_, iterations_.sections).bounded(group);
+    const std::optional<Span> whole = spelling_.whole(group.front().base);
+    if (whole)
+      hypothesis.copied.push_back(*whole);
+    else if (extent)
+      std::ranges::copy(extent->spans, std::back_inserter(hypothesis.copied));
+  }
+  return hypothesis;
+}
+
 /// An obstacle under a condition that the loop doesn't change is avoided by a guard on that condition.
 void Proof::avoid_obstacles() {
   while (!iterations_.obstacles.empty()) {
-    const Obstacle obstacle = iterations_.obstacles.front();
+    // Error reports come last, since a trace can admit a loop that has only those.
+    const auto lasting = std::ranges::find_if(iterations_.obstacles, [&](const Obstacle& candidate) {
+      return !is_on_way_out(candidate, iterations_.obstacles);
+    });
+    const bool only_reports = lasting == iterations_.obstacles.end();
+    const Obstacle obstacle = only_reports ? iterations_.obstacles.front() : *lasting;
     const auto bounds_a_loop = [&](AtomId id) {
       return std::ranges::any_of(obstacle.path, [&](AtomId step) {
         return terms_[step].is(AtomKind::Counter) &&
@@ -49,7 +95,7 @@ void Proof::avoid_obstacles() {
     });
     if (flag == obstacle.path.end())
       throw Refusal(
-          obstacle.ordered ? Verdict::Serial : Verdict::Unknown,
+          obstacle.ordered && !only_reports ? Verdict::Serial : Verdict::Unknown,
           fmt::format("{} {}; {}",
                       subject_.where(*obstacle.node, obstacle.call) + (obstacle.call != nullptr ? "," : ""),
                       obstacle.what,
@@ -193,23 +239,68 @@ std::vector<Polynomial> Proof::surroundings() const {
 
 void Proof::check_dependences(Liveness& liveness) {
   for (const Group& group : groups_) {
-    const auto write = std::ranges::find_if(group, &Section::writes);
-    if (write == group.end() || is_copied(write->base))
-      continue;
-    if (terms_[write->base].varies)
-      throw Refusal(Verdict::Unknown, fmt::format("{} is written through a pointer that changes between "
-                                                  "iterations, so two of them may reach the same "
-                                                  "memory; index one array instead",
-                                                  subject_.cite(*write->access)));
-    if (write->path.empty())
-      throw Refusal(Verdict::Unknown, fmt::format("the header changes {}; move that before the loop",
-                                                  subject_.cite(*write->access)));
     const std::vector<AtomId> before = conditions_.all();
-    if (const std::optional<Conflict> conflict = dependences_->find_conflict(group)) {
+    try {
+      check_group(liveness, group);
+    } catch (const Refusal& refusal) {
+      if (!supposing_ || refusal.verdict == Verdict::Serial)
+        throw;
       conditions_.restore(before);
-      privatise_memory(liveness, group, *conflict);
+      offer_scratch(group);
     }
   }
+}
+
+void Proof::check_group(Liveness& liveness, const Group& group) {
+  const auto write = std::ranges::find_if(group, &Section::writes);
+  if (write == group.end() || is_copied(write->base))
+    return;
+  if (terms_[write->base].varies)
+    throw Refusal(Verdict::Unknown, fmt::format("{} is written through a pointer that changes between "
+                                                "iterations, so two of them may reach the same "
+                                                "memory; index one array instead",
+                                                subject_.cite(*write->access)));
+  if (write->path.empty())
+    throw Refusal(Verdict::Serial, fmt::format("the header changes {}; move that before the loop",
+                                               subject_.cite(*write->access)));
+  if (const std::vector<Polynomial> strides = strides_of(context_, terms_, group);
+      are_declared_strides(context_, terms_, write->base, strides) &&
+      (dependences_->is_independent_as_it_stands(group) ||
+       dependences_->is_independent_by_dimension(group, strides)))
+    return;
+  const std::vector<AtomId> before = conditions_.all();
+  if (const std::optional<Conflict> conflict = dependences_->find_conflict(group)) {
+    conditions_.restore(before);
+    privatise_memory(liveness, group, *conflict);
+  }
+}
+
+/// Leaves out each condition that the others imply. That is done only where all are safe to evaluate in any
+/// order, and where there are enough of them to be hard to read.
+void Proof::drop_needless_conditions() {
+  constexpr std::size_t few = 3;
+  std::vector<AtomId> kept = conditions_.all();
+  const auto needs_care = [&](AtomId id) {
+    const Atom& atom = terms_[id];
+    const std::optional<Location> cell =
+        atom.is(AtomKind::Cell) ? terms_.locate(atom.operands[0]) : std::nullopt;
+    return (cell && (!terms_[cell->base].is(AtomKind::Address) || !cell->offset.constant())) ||
+           (atom.kind >= AtomKind::Wrap && atom.kind <= AtomKind::Bits);
+  };
+  if (kept.size() <= few ||
+      std::ranges::any_of(kept, [&](AtomId id) { return terms_.any_atom(Polynomial::of(id), needs_care); }))
+    return;
+  Solver solver(terms_);
+  for (std::size_t at = kept.size(); at-- > 0;) {
+    Formula exception(terms_);
+    exception.add_condition(terms_.negation(Polynomial::of(kept[at])));
+    for (const AtomId other : kept)
+      if (other != kept[at])
+        exception.add_condition(Polynomial::of(other));
+    if (!solver.has_solution(exception))
+      kept.erase(kept.begin() + static_cast<std::ptrdiff_t>(at));
+  }
+  conditions_.restore(kept);
 }
 
 bool Proof::sets_before_reading(VariableId variable) {
@@ -222,12 +313,13 @@ bool Proof::sets_before_reading(VariableId variable) {
            terms_[group.front().base].variable == variable;
   };
   const Targets own{Origins::object_of(variable)};
-  return std::ranges::all_of(groups_,
-                             [&](const Group& group) {
-                               return is_own(group) ? dependences_->find_early_read(group) == nullptr
-                                                    : !context_.origins.may_overlap(
-                                                          terms_[group.front().base].targets, own);
-                             }) &&
+  return std::ranges::all_of(
+             groups_,
+             [&](const Group& group) {
+               return is_own(group)
+                          ? find_coverage(context_, *dependences_, group, false).early_read == nullptr
+                          : !context_.origins.may_overlap(terms_[group.front().base].targets, own);
+             }) &&
          std::ranges::all_of(conditions_.all(), [&](AtomId condition) { return holds_today(condition); }) &&
          std::ranges::none_of(iterations_.cell_bases, [&](AtomId base) {
            return std::ranges::any_of(iterations_.sections, [&](const Section& write) {

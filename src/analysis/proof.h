@@ -1,9 +1,10 @@
 #pragma once
 
-#include "analysis/dependence.h"
+#include "analysis/coverage.h"
 #include "analysis/extents.h"
 #include "analysis/liveness.h"
 #include "analysis/loop_shape.h"
+#include "model/hypothesis.h"
 
 namespace acclimate::analysis {
 
@@ -16,6 +17,9 @@ public:
 
   [[nodiscard]] LoopFinding prove(Liveness& liveness);
 
+  /// Proves all but the independence of the accesses that it can't decide, which is left to a trace.
+  [[nodiscard]] Hypothesis suppose(Liveness& liveness);
+
   /// Whether each iteration writes all that it reads of the variable, under no condition.
   [[nodiscard]] bool sets_before_reading(VariableId variable);
 
@@ -27,6 +31,11 @@ public:
 
 private:
   using Group = std::vector<Section>;
+  /// The variable through which the code names some memory.
+  struct Holder {
+    VariableId variable = no_id;
+    enum Kind : std::uint8_t { Itself, Pointer, Container } kind = Itself;
+  };
 
   // proof.cpp
   void check_header();
@@ -35,6 +44,8 @@ private:
   void remove_conversions();
   void group_sections();
   void check_dependences(Liveness& liveness);
+  void check_group(Liveness& liveness, const Group& group);
+  void drop_needless_conditions();
   void describe_loop();
   void write_guard();
   /// Whether the condition is only on named constants.
@@ -46,9 +57,20 @@ private:
   // prove_private.cpp
   void check_scalars(Liveness& liveness);
   void check_scalar(Liveness& liveness, VariableId variable, const ScalarUse& use);
-  void privatise_memory(Liveness& liveness, const Group& group, const Conflict& conflict);
+
   [[nodiscard]] bool require_running(const std::set<AtomId>& counters);
   void make_private(VariableId variable, bool used_after);
+
+  // prove_scratch.cpp
+  void privatise_memory(Liveness& liveness, const Group& group, const Conflict& conflict);
+  void offer_scratch(const Group& group);
+  [[nodiscard]] std::optional<Holder> holder_of(AtomId id) const;
+  [[nodiscard]] std::optional<PrivateObject> plan_copy(const Group& group, const Holder& holder,
+                                                       std::string& problem);
+  [[nodiscard]] std::string why_name_is_not_all(const Group& group, const Holder& holder) const;
+  [[nodiscard]] bool keep_last_value(const Coverage& coverage, PrivateObject& object);
+  [[nodiscard]] std::string bytes_of(AtomId base, const Polynomial& end) const;
+  [[nodiscard]] bool runs_once() const;
 
   // prove_apart.cpp
   void check_separations();
@@ -70,6 +92,9 @@ private:
   std::vector<Group> groups_; ///< The sections of each base, in order of execution.
   std::map<AtomId, Extent> extents_;
   std::set<VariableId> copied_; ///< The variables of which threads have their own copies.
+  std::set<AtomId> copied_bases_;
+  bool supposing_ = false;
+  std::vector<PossibleScratch> candidates_;
   LoopFinding finding_;
 };
 

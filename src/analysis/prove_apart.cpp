@@ -36,7 +36,12 @@ void Proof::check_separations() {
           if (first != second &&
               may_alias(context_, subject_.function(), reach_of(*write), reach_of(*other)) &&
               separated.insert(std::minmax(first, second)).second)
-            separate(groups_[first], groups_[second], *write, *other);
+            try {
+              separate(groups_[first], groups_[second], *write, *other);
+            } catch (const Refusal&) {
+              if (!supposing_)
+                throw;
+            }
   // A scan reads subscripts ahead of the loop, which is right only if nothing writes them.
   if (!finding_.guard.scans.empty())
     for (Separation& separation : finding_.guard.separations)

@@ -7,41 +7,10 @@
 #include <fmt/core.h>
 
 namespace acclimate::analysis {
-namespace {
-
-/// Private copies live on the stacks of threads, which can be as small as 2 MiB.
-constexpr std::int64_t largest_private_bytes = std::int64_t{256} * 1024;
-
-bool is_plain_data(const Program& program, TypeId id) {
-  const Type& type = program.types[id];
-  return type.kind == TypeKind::Array ? is_plain_data(program, type.element)
-                                      : type.kind != TypeKind::Record || type.is_trivial;
-}
-
-Refusal refusal_for(const Subject& subject, const Conflict& conflict, const std::string& remedy) {
-  const bool alone =
-      conflict.write->node == conflict.other->node && conflict.write->call == conflict.other->call;
-  const std::string write = subject.cite(*conflict.write);
-  if (!conflict.certain) {
-    const std::string other = alone ? "" : " and " + subject.cite(*conflict.other);
-    return {Verdict::Unknown,
-            fmt::format("different iterations may reach the same element through {}{}; {}", write, other,
-                        remedy.empty() ? "a proof needs subscripts that are linear in the loop indices"
-                                       : remedy)};
-  }
-  const std::string found =
-      alone ? fmt::format("several iterations write the same element of {}", write)
-            : fmt::format("one iteration writes {} and another {} that element as {}", write,
-                          conflict.other->writes ? "writes" : "reads", subject.cite(*conflict.other));
-  const char* usual = alone ? "accumulate in a local variable, or give each iteration its own element"
-                            : "write to a separate array if the old values are meant";
-  return {Verdict::Serial, fmt::format("{}; {}", found, remedy.empty() ? usual : remedy)};
-}
-
-} // namespace
 
 bool Proof::is_copied(AtomId base) const {
-  return terms_[base].is(AtomKind::Address) && copied_.contains(terms_[base].variable);
+  return copied_bases_.contains(base) ||
+         (terms_[base].is(AtomKind::Address) && copied_.contains(terms_[base].variable));
 }
 
 void Proof::make_private(VariableId variable, bool used_after) {
@@ -125,29 +94,6 @@ void Proof::check_scalar(Liveness& liveness, VariableId variable, const ScalarUs
                                                "inside the loop, or set it in every iteration",
                                                name, subject_.where(*use.write)));
   make_private(variable, used_after);
-}
-
-/// Iterations conflict in this group. That is harmless if it is scratch space that each can have a copy of.
-void Proof::privatise_memory(Liveness& liveness, const Group& group, const Conflict& conflict) {
-  const Atom& base = terms_[group.front().base];
-  if (!base.is(AtomKind::Address) || std::ranges::all_of(group, &Section::writes))
-    throw refusal_for(subject_, conflict, "");
-  if (dependences_->find_early_read(group) != nullptr)
-    throw refusal_for(subject_, conflict, "");
-  const Variable& variable = context_.program.variables[base.variable];
-  const std::int64_t size = context_.program.types[variable.type].size;
-  const bool unconditional =
-      std::ranges::all_of(conditions_.all(), [&](AtomId condition) { return holds_today(condition); });
-  const bool copyable = !effects_.named_elsewhere.contains(base.variable) &&
-                        spelling_.can_name(base.variable) && !variable.is_member && size > 0 &&
-                        size <= largest_private_bytes && is_plain_data(context_.program, variable.type);
-  if (!copyable || liveness.is_read_after(subject_.function_id, subject_.loop, base.variable, unconditional))
-    throw refusal_for(subject_, conflict,
-                      fmt::format("{} is only scratch space, so declare it inside the loop and pass it to "
-                                  "the functions that use it",
-                                  subject_.name(base.variable)));
-  finding_.guard.needs_original = finding_.guard.needs_original || !conditions_.all().empty();
-  make_private(base.variable, false);
 }
 
 } // namespace acclimate::analysis

@@ -43,6 +43,8 @@ void Iterations::rewrite(Terms& terms, Substitution& substitution) {
     section.base = *substitution(Polynomial::of(section.base)).atom();
     section.offset = substitution(section.offset);
     section.size = substitution(section.size);
+    for (Polynomial& row : section.rows)
+      row = substitution(row);
     kept.push_back(std::move(section));
   }
   sections = std::move(kept);
@@ -116,13 +118,16 @@ Iterations settle(Context& context, const LoopEffects& loop,
 }
 
 std::vector<Section> coalesced(std::vector<Section> sections) {
-  using Key = std::tuple<bool, AtomId, Path, Polynomial, Polynomial>;
+  using Key = std::tuple<bool, AtomId, Path, Polynomial, Polynomial, std::vector<Polynomial>>;
   std::map<Key, std::size_t> family_at;
   std::vector<std::vector<Section>> families;
   for (Section& section : sections) {
-    const Key key{section.writes(), section.base, section.path,
+    const Key key{section.writes(),
+                  section.base,
+                  section.path,
                   section.offset - section.offset.constant_part(),
-                  section.size - section.size.constant_part()};
+                  section.size - section.size.constant_part(),
+                  section.rows};
     const auto [entry, added] = family_at.try_emplace(key, families.size());
     if (added)
       families.emplace_back();

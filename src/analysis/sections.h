@@ -11,6 +11,8 @@ struct Section {
   Polynomial offset;
   Polynomial size;
   Path path;
+  /// If the offset is within a row, the subscripts of that row, outermost first.
+  std::vector<Polynomial> rows;
 
   [[nodiscard]] bool writes() const { return access->writes; }
 };

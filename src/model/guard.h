@@ -28,6 +28,7 @@ struct Scan {
   std::string begin;              ///< The elements touched at the innermost step.
   std::string end;
   std::vector<Separation> separations; ///< Those that need this scan and no later one.
+  std::vector<std::string> conditions; ///< On the extent that it finds.
   bool operator==(const Scan&) const = default;
 };
 

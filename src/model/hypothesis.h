@@ -4,9 +4,10 @@
 
 namespace acclimate {
 
-/// Memory that threads could have copies of, if a trace shows that it is only scratch.
+/// Memory that threads could have copies of, if a trace shows that each iteration reads only what it
+/// wrote there, and that nothing reads those values after the loop.
 struct PossibleScratch {
-  PrivateObject object; ///< `used_after` is set unless it is proven that nothing reads it afterwards.
+  PrivateObject object; ///< Its copies start empty and are thrown away.
   Span span;            ///< All of it, as C that is valid just before the loop.
 };
 

@@ -67,8 +67,12 @@ Lines assignment(const std::string& target, const Lines& value, const Layout& la
   return lines;
 }
 
+std::string scan_declaration(const Scan& scan) {
+  return fmt::format("long {0}_begin = 1L << 44, {0}_end = -(1L << 44);", scan.name);
+}
+
 Lines scan_statements(const Scan& scan, const std::string& directive, const Layout& layout) {
-  Lines lines{fmt::format("long {0}_begin = 1L << 44, {0}_end = -(1L << 44);", scan.name)};
+  Lines lines = scan.conditions.empty() ? Lines{scan_declaration(scan)} : Lines{};
   if (!directive.empty() && scan.steps.front().starts_with("for"))
     lines.push_back(directive);
   std::string depth;
@@ -153,14 +157,20 @@ Lines guard_statements(const Guard& guard, const std::string& flag, const Layout
     lines.push_back(fmt::format("{}if ({}) {{", depth, flag));
     depth += layout.step();
     append(lines, scan_statements(scan, scan_directive(scan.name), layout), depth);
-    if (!scan.separations.empty())
-      append(lines, assignment(flag, conjunction({}, scan.separations, room), layout), depth);
+    if (!scan.conditions.empty())
+      lines.insert(lines.begin(), scan_declaration(scan));
+    if (!scan.separations.empty() || !scan.conditions.empty())
+      append(lines, assignment(flag, conjunction(scan.conditions, scan.separations, room), layout), depth);
   }
   while (!depth.empty()) {
     depth.resize(depth.size() - layout.step().size());
     lines.push_back(depth + "}");
   }
   return lines;
+}
+
+bool declares_scans(const Guard& guard) {
+  return std::ranges::any_of(guard.scans, [](const Scan& scan) { return !scan.conditions.empty(); });
 }
 
 bool guard_implies(const Guard& outer, const Guard& inner) {

@@ -16,6 +16,9 @@ namespace acclimate::transform {
 [[nodiscard]] Lines guard_statements(const Guard& guard, const std::string& flag, const Layout& layout,
                                      std::string (*scan_directive)(const std::string& name));
 
+/// Whether those statements leave the scans' variables in scope, for the loop's clauses to use.
+[[nodiscard]] bool declares_scans(const Guard& guard);
+
 /// Whether passing `outer` on entry to an enclosing loop makes `inner` needless.
 [[nodiscard]] bool guard_implies(const Guard& outer, const Guard& inner);
 

@@ -1,6 +1,7 @@
 #include "targets/multicore/directives.h"
 
 #include "transform/guard_text.h"
+#include "transform/scratch_text.h"
 
 #include <algorithm>
 
@@ -38,20 +39,33 @@ Lines real_extreme(const std::string& operation) {
       "#endif"};
 }
 
+bool has_scratch(const Region& region) {
+  return std::ranges::any_of(region.privates,
+                             [](const PrivateObject& object) { return object.scratch.has_value(); });
+}
+
 std::vector<std::string> clauses_of(const Region& region, const LoopFinding& finding) {
   std::map<std::string, std::vector<std::string>> lists;
-  for (const PrivateObject& object : region.privates)
-    lists[object.used_after ? "lastprivate(" : "private("].push_back(object.name);
+  for (const PrivateObject& object : region.privates) {
+    if (object.scratch)
+      continue;
+    if (object.copied_in)
+      lists["firstprivate("].push_back(object.name);
+    if (object.used_after || !object.copied_in)
+      lists[object.used_after ? "lastprivate(" : "private("].push_back(object.name);
+  }
   for (const Reduction& reduction : region.reductions)
     lists[fmt::format("reduction({}{}: ", is_real_extreme(reduction) ? "acclimate_" : "",
                       reduction.operation)]
-        .push_back(reduction.name);
+        .push_back(reduction.name + reduction.section);
   std::vector<std::string> clauses;
   clauses.reserve(lists.size());
   for (const auto& [opening, names] : lists)
     clauses.push_back(fmt::format("{}{})", opening, fmt::join(names, ", ")));
   if (finding.uneven && uses_threads(region))
     clauses.emplace_back("schedule(static, 1)");
+  else if (has_scratch(region)) // A thread must take its iterations in order, to end on the last.
+    clauses.emplace_back("schedule(static)");
   return clauses;
 }
 
@@ -63,14 +77,17 @@ struct Evaluated {
 
 class Printer {
 public:
-  Printer(const Program& program, const Findings& findings) : program_(program), findings_(findings) {}
+  Printer(const Program& program, const Findings& findings, std::vector<Edit> others)
+      : program_(program), findings_(findings), others_(std::move(others)) {}
 
   /// What each file needs defined at its top.
   struct Needs {
     Guard guards;
     std::set<std::string> real_extremes;
+    bool scratch = false;
   };
   std::map<FileId, Needs> needs;
+  std::vector<Edit> clones;
 
   void print(const Region& region, const Evaluated& outer, std::vector<Edit>& edits) {
     const Loop& loop = program_.loops[region.loop];
@@ -80,12 +97,17 @@ public:
     for (const Reduction& reduction : region.reductions)
       if (is_real_extreme(reduction))
         needs[loop.range.file].real_extremes.insert(reduction.operation);
+    if (has_scratch(region)) {
+      note_macros(loop.range.file, guard);
+      print_as_copy(region, layout, edits);
+      return;
+    }
     if (guard.empty() || (outer.guard != nullptr && transform::guard_implies(*outer.guard, guard))) {
       edits.push_back(layout.before(directive(region, guard.empty() ? "" : outer.flag, layout)));
     } else {
       note_macros(loop.range.file, guard);
       if (guard.needs_original) {
-        print_both_versions(region, layout, edits);
+        print_as_copy(region, layout, edits);
         return;
       }
       evaluated = print_guarded(region, layout, edits);
@@ -101,13 +123,15 @@ private:
     Guard& all = needs[file].guards;
     all.separations.insert(all.separations.end(), guard.separations.begin(), guard.separations.end());
     all.scans.insert(all.scans.end(), guard.scans.begin(), guard.scans.end());
+    if (!guard.rows.loop.empty())
+      all.rows = guard.rows;
   }
 
   /// The words of a directive that the user has made macros of. Compilers expand them there.
   [[nodiscard]] std::vector<std::string> clashes(const std::string& text) const {
     std::vector<std::string> found;
-    for (const std::string word :
-         {"parallel", "simd", "private", "lastprivate", "reduction", "min", "max", "schedule", "static"})
+    for (const std::string word : {"parallel", "simd", "private", "firstprivate", "lastprivate", "reduction",
+                                   "min", "max", "schedule", "static"})
       if (text.find(word) != std::string::npos &&
           std::ranges::any_of(program_.units, [&](const Unit& unit) { return unit.macros.contains(word); }))
         found.push_back(word);
@@ -119,8 +143,19 @@ private:
     std::vector<std::string> clauses = clauses_of(region, findings_[region.loop]);
     if (!condition.empty())
       clauses.push_back(fmt::format("if({})", condition));
-    Lines lines{fmt::format("#pragma omp{}{}", uses_threads(region) ? " parallel for" : "",
-                            uses_simd(region) ? " simd" : "")};
+    const char* threads = has_scratch(region) ? " for" : " parallel for";
+    Lines lines = pragma(
+        region, fmt::format("{}{}", uses_threads(region) ? threads : "", uses_simd(region) ? " simd" : ""),
+        clauses, layout);
+    if (findings_[region.loop].tested)
+      lines.insert(lines.begin(),
+                   "/* Tested, not proven: no iteration depended on another in the traced runs. */");
+    return lines;
+  }
+
+  [[nodiscard]] Lines pragma(const Region& region, const std::string& construct,
+                             const std::vector<std::string>& clauses, const Layout& layout) const {
+    Lines lines{"#pragma omp" + construct};
     for (const std::string& clause : clauses)
       if (lines.back().size() + clause.size() + 3 <= layout.room()) {
         lines.back() += " " + clause;
@@ -141,7 +176,8 @@ private:
 
   [[nodiscard]] bool fits_a_line(const Guard& guard, const Layout& layout) const {
     const std::string expression = transform::guard_expression(guard);
-    return guard.scans.empty() && expression.size() + 12 <= layout.room() && clashes(expression).empty();
+    return guard.scans.empty() && guard.rows.loop.empty() && expression.size() + 12 <= layout.room() &&
+           clashes(expression).empty();
   }
 
   /// Flags are named by line; loops that share one are told apart by column.
@@ -177,7 +213,8 @@ private:
     return {&region.guard, flag};
   }
 
-  void print_both_versions(const Region& region, const Layout& layout, std::vector<Edit>& edits) {
+  /// Replaces the loop by a moved copy of it, and keeps the original for when the guard fails.
+  void print_as_copy(const Region& region, const Layout& layout, std::vector<Edit>& edits) {
     const Loop& loop = program_.loops[region.loop];
     const auto within = std::ranges::stable_partition(edits, [&](const Edit& edit) {
       return edit.file != program_.files[loop.range.file].path || edit.offset <= loop.range.begin ||
@@ -185,9 +222,10 @@ private:
     });
     const std::vector<Edit> in_original(within.begin(), within.end());
     edits.erase(within.begin(), within.end());
-    std::vector<Edit> in_moved = in_original;
-    for (const Region& child : region.children)
-      print(child, {&region.guard}, in_moved);
+    if (region.guard.empty()) {
+      edits.push_back(layout.instead(moved_copy(region, layout, in_original, 0)));
+      return;
+    }
 
     Lines lines;
     std::string test = transform::guard_expression(region.guard);
@@ -195,12 +233,12 @@ private:
       test = new_flag(loop);
       lines = evaluation(region.guard, test, layout);
     }
-    const int depth = loop.admits_declaration ? 1 : 2;
+    const bool needs_block = !loop.admits_declaration || transform::declares_scans(region.guard);
+    const int depth = needs_block ? 2 : 1;
     lines.push_back(fmt::format("if ({}) {{", test));
-    append(lines, directive(region, "", layout), layout.step());
-    append(lines, {layout.step() + layout.copy(in_moved, depth), "} else {",
-                   layout.step() + layout.copy(in_original, depth), "}"});
-    if (!loop.admits_declaration) {
+    append(lines, moved_copy(region, layout, in_original, depth), layout.step());
+    append(lines, {"} else {", layout.step() + layout.copy(in_original, depth), "}"});
+    if (needs_block) {
       Lines braced{"{"};
       append(braced, lines, layout.step());
       braced.emplace_back("}");
@@ -209,8 +247,34 @@ private:
     edits.push_back(layout.instead(lines));
   }
 
+  Lines moved_copy(const Region& region, const Layout& layout, const std::vector<Edit>& within, int depth) {
+    transform::ScratchText scratch = transform::scratch_text(program_, region, layout, others_);
+    for (const FileId file : scratch.files)
+      needs[file].scratch = true;
+    for (Edit& clone : scratch.clones)
+      if (std::ranges::none_of(clones, [&](const Edit& known) {
+            return known.file == clone.file && known.offset == clone.offset && known.text == clone.text;
+          }))
+        clones.push_back(std::move(clone));
+    std::vector<Edit> edits = std::move(scratch.in_loop);
+    edits.insert(edits.end(), within.begin(), within.end());
+    for (const Region& child : region.children)
+      print(child, {&region.guard}, edits);
+    Lines loop = directive(region, "", layout);
+    loop.push_back(layout.copy(std::move(edits), has_scratch(region) ? depth + 1 : depth));
+    if (!has_scratch(region))
+      return loop;
+    Lines lines = pragma(region, " parallel", {}, layout);
+    lines.emplace_back("{");
+    for (const Lines* part : {&scratch.opening, &loop, &scratch.closing})
+      append(lines, *part, layout.step());
+    lines.emplace_back("}");
+    return lines;
+  }
+
   const Program& program_;
   const Findings& findings_;
+  std::vector<Edit> others_;
   std::set<std::pair<FileId, std::string>> flags_;
 };
 
@@ -226,7 +290,7 @@ bool uses_simd(const Region& region) {
 
 std::vector<Edit> openmp_edits(const Program& program, const Findings& findings, const Plan& plan,
                                std::vector<Edit> others) {
-  Printer printer(program, findings);
+  Printer printer(program, findings, others);
   for (const Region& region : plan.regions)
     printer.print(region, {}, others);
   std::vector<Edit> edits;
@@ -236,12 +300,15 @@ std::vector<Edit> openmp_edits(const Program& program, const Findings& findings,
     Lines macros = transform::guard_macros(needed.guards);
     for (const std::string& operation : needed.real_extremes)
       append(macros, real_extreme(operation));
+    if (needed.scratch)
+      append(macros, transform::scratch_macros());
     if (macros.empty())
       continue;
     macros.insert(offset == file.line_start(0) ? macros.end() : macros.begin(), "");
     edits.push_back(transform::insert_lines(file, offset, macros));
   }
   edits.insert(edits.end(), others.begin(), others.end());
+  edits.insert(edits.end(), printer.clones.begin(), printer.clones.end());
   return edits;
 }
 

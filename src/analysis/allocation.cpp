@@ -1,0 +1,120 @@
+#include "analysis/allocation.h"
+
+#include "analysis/executor.h"
+#include "analysis/spelling.h"
+#include "model/declaration_text.h"
+
+#include <algorithm>
+
+namespace acclimate::analysis {
+namespace {
+
+class Follower {
+public:
+  explicit Follower(const Subject& subject)
+      : subject_(subject), context_(subject.context), program_(context_.program), spelling_(subject) {}
+
+  std::set<Polynomial> sizes;
+
+  bool follow(VariableId pointer) {
+    if (!followed_.insert(pointer).second)
+      return true;
+    const VariableFacts& facts = context_.survey.variables[pointer];
+    const Variable& variable = program_.variables[pointer];
+    if (facts.address_taken || variable.storage == Storage::Captured ||
+        (variable.is_global() && !context_.survey.whole_program))
+      return false;
+    if (variable.storage == Storage::Parameter && !follow_arguments(pointer, variable.owner))
+      return false;
+    if (facts.declaration != nullptr &&
+        !follow((*facts.declaration)[0], variable.owner != no_id ? variable.owner : subject_.function_id))
+      return false;
+    return std::ranges::all_of(facts.users, [&](FunctionId user) {
+      return user != no_id && std::ranges::all_of(assignments_in(program_.functions[user].body)[pointer],
+                                                  [&](const Node* node) {
+                                                    return !node->is(NodeKind::Update) &&
+                                                           follow(node->children.back(), user);
+                                                  });
+    });
+  }
+
+private:
+  bool follow_arguments(VariableId parameter, FunctionId function) {
+    const std::vector<VariableId>& parameters = program_.functions[function].parameters;
+    const auto at = static_cast<std::size_t>(std::ranges::find(parameters, parameter) - parameters.begin());
+    const FunctionFacts& facts = context_.survey.functions[function];
+    return !facts.called_unseen && std::ranges::all_of(facts.callers, [&](const CallSite& site) {
+      return at < site.call->children.size() && follow((*site.call)[at], site.caller);
+    });
+  }
+
+  bool follow(const Node& given, FunctionId function) {
+    const Node& source = without_casts(given);
+    if (source.is(NodeKind::Nothing) || (source.is(NodeKind::Literal) && source.text.empty()))
+      return true;
+    if (const VariableId other = loaded_variable(source); other != no_id)
+      return follow(other);
+    if (source.is(NodeKind::Address) && source[0].is(NodeKind::Variable))
+      return add_array(source[0].id);
+    const std::string name = source.is(NodeKind::Call) ? program_.functions[source.id].name : "";
+    if ((name != "malloc" && name != "calloc") || program_.functions[source.id].has_body())
+      return false;
+    Polynomial bytes = 1;
+    for (const Node& factor : source.children)
+      bytes = bytes * Executor(context_, function).peek(factor);
+    sizes.insert(bytes);
+    return std::ranges::all_of(bytes.atoms(), [&](AtomId id) {
+      return context_.terms[id].is(AtomKind::Named) && spelling_.can_name(context_.terms[id]);
+    });
+  }
+
+  /// The lengths are taken as they are written, so that they follow the user's macros.
+  bool add_array(VariableId id) {
+    const Variable& array = program_.variables[id];
+    if (array.declared.file == no_id)
+      return false;
+    const std::string& text = program_.files[array.declared.file].text;
+    std::string count = "1L";
+    TypeId type = array.type;
+    for (std::size_t at = array.declared.end; program_.types[type].kind == TypeKind::Array;
+         type = program_.types[type].element) {
+      const std::size_t close = text.find(']', at);
+      if (text[at] != '[' || close == std::string::npos || close == at + 1 ||
+          !holds_only_macros(text.substr(at + 1, close - at - 1),
+                             program_.functions[subject_.function_id].unit))
+        return false;
+      count += " * (" + text.substr(at + 1, close - at - 1) + ")";
+      at = close + 1;
+    }
+    sizes.insert(context_.terms.make({.kind = AtomKind::Spelled, .text = "(" + count + ")"}) *
+                 program_.types[type].size);
+    return program_.types[array.type].size > 0;
+  }
+
+  [[nodiscard]] bool holds_only_macros(const std::string& text, UnitId unit) const {
+    for (auto begin = text.begin();
+         (begin = std::find_if(begin, text.end(), is_name_character)) != text.end();) {
+      const auto end = std::find_if_not(begin, text.end(), is_name_character);
+      if ((*begin < '0' || *begin > '9') && !spelling_.can_name(Atom{.unit = unit, .text = {begin, end}}))
+        return false;
+      begin = end;
+    }
+    return text.find('\n') == std::string::npos;
+  }
+
+  const Subject& subject_;
+  Context& context_;
+  const Program& program_;
+  Spelling spelling_;
+  std::set<VariableId> followed_;
+};
+
+} // namespace
+
+std::optional<Polynomial> allocated_bytes(const Subject& subject, VariableId pointer) {
+  Follower follower(subject);
+  return follower.follow(pointer) && follower.sizes.size() == 1 ? std::optional(*follower.sizes.begin())
+                                                                : std::nullopt;
+}
+
+} // namespace acclimate::analysis

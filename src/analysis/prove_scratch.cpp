@@ -1,0 +1,298 @@
+#include "analysis/allocation.h"
+#include "analysis/coverage.h"
+#include "analysis/executor.h"
+#include "analysis/limits.h"
+#include "analysis/proof.h"
+#include "analysis/scratch_code.h"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+namespace acclimate::analysis {
+namespace {
+
+bool is_plain_data(const Program& program, TypeId id) {
+  const Type& type = program.types[id];
+  return type.kind == TypeKind::Array ? is_plain_data(program, type.element)
+                                      : type.kind != TypeKind::Record || type.is_trivial;
+}
+
+/// Whether each iteration makes the same accesses as every other.
+bool is_same_each_time(const Terms& terms, const Polynomial& value, AtomId counter) {
+  return !terms.any_atom(value, [&](AtomId id) {
+    const Atom& atom = terms[id];
+    return atom.is_unique() && (id == counter || !atom.is(AtomKind::Counter) ||
+                                !std::ranges::all_of(atom.operands, [&](const Polynomial& operand) {
+                                  return is_same_each_time(terms, operand, counter);
+                                }));
+  });
+}
+
+bool is_same_each_time(const Terms& terms, const Section& section, AtomId counter) {
+  return is_same_each_time(terms, section.offset, counter) &&
+         is_same_each_time(terms, section.size, counter) &&
+         std::ranges::all_of(section.path, [&](AtomId step) {
+           return step == counter || is_same_each_time(terms, Polynomial::of(step), counter);
+         });
+}
+
+/// Whether a local pointer holds memory of its own that nothing but the loop ever looks at.
+bool is_only_for_loop(const Subject& subject, VariableId pointer) {
+  const Context& context = subject.context;
+  const VariableFacts& facts = context.survey.variables[pointer];
+  if (context.program.variables[pointer].storage != Storage::Local || facts.address_taken)
+    return false;
+  const auto has_role = [&](const Node& node, LibraryRole role) {
+    const std::optional<LibraryFunction> known =
+        node.is(NodeKind::Call) ? library_function(context.program.functions[node.id]) : std::nullopt;
+    return known && known->role == role;
+  };
+  const auto is_own = [&](const Node& given) {
+    const Node& source = without_casts(given);
+    return source.is(NodeKind::Nothing) || source.is(NodeKind::Literal) ||
+           has_role(source, LibraryRole::Allocates);
+  };
+  const std::function<bool(const Node&, bool)> harmless = [&](const Node& node, bool discards) {
+    if (&node == &subject.loop || (discards && loaded_variable(without_casts(node)) == pointer))
+      return true;
+    if (node.is(NodeKind::Declare) && node.id == pointer)
+      return is_own(node[0]);
+    if (node.is(NodeKind::Assign) && holder(node[0]) == pointer)
+      return discards && is_own(node[1]);
+    const bool only_tests =
+        node.is(NodeKind::If) || node.is(NodeKind::Block) || node.is(NodeKind::Unary) ||
+        has_role(node, LibraryRole::Frees) ||
+        (node.is(NodeKind::Binary) && context.program.type_of(node).is_integer() && node.text != "-");
+    return !(node.is(NodeKind::Variable) && node.id == pointer) &&
+           std::ranges::all_of(node.children, [&](const Node& child) { return harmless(child, only_tests); });
+  };
+  return harmless(subject.function().body, false);
+}
+
+} // namespace
+
+std::optional<Proof::Holder> Proof::holder_of(AtomId id) const {
+  const Atom& base = terms_[id];
+  if (base.is(AtomKind::Address))
+    return Holder{base.variable, Holder::Itself};
+  if (base.is(AtomKind::Entry) && !context_.program.variables[base.variable].is_reference)
+    return Holder{base.variable, Holder::Pointer};
+  const std::optional<Location> cell =
+      base.is(AtomKind::Cell) ? terms_.locate(base.operands[0]) : std::nullopt;
+  if (!cell || terms_[cell->base].variable == no_id)
+    return std::nullopt;
+  const VariableId variable = terms_[cell->base].variable;
+  const Variable& named = context_.program.variables[variable];
+  const bool by_reference = terms_[cell->base].is(AtomKind::Entry);
+  const Type& own = context_.program.types[named.type];
+  const Type& type = by_reference ? context_.program.types[own.element] : own;
+  if (by_reference != named.is_reference)
+    return std::nullopt;
+  if (base.value == 1 && type.kind == TypeKind::Record && type.owns_storage &&
+      is_plain_data(context_.program, context_.program.types[base.type].element))
+    return Holder{variable, Holder::Container};
+  return !by_reference && type.kind == TypeKind::Pointer ? std::optional(Holder{variable, Holder::Pointer})
+                                                         : std::nullopt;
+}
+
+/// A copy takes the place of a name. It is no use if another name leads to the original, and wrong if the
+/// copy's own address is kept or compared.
+std::string Proof::why_name_is_not_all(const Group& group, const Holder& holder) const {
+  const AtomId base = group.front().base;
+  const Program& program = context_.program;
+  const Targets& targets = terms_[base].targets;
+  Executor executor(context_, subject_.function_id);
+  std::string problem;
+  for_each_node(subject_.loop, [&](const Node& node) {
+    const VariableId other = loaded_variable(node);
+    if (other == no_id || other == holder.variable || effects_.declared.contains(other) ||
+        program.type_of(node).kind != TypeKind::Pointer || context_.survey.is_exposed(other))
+      return;
+    if (const std::optional<Location> start = terms_.locate(executor.peek(node));
+        start && (start->base == base || terms_[start->base].variable == holder.variable))
+      problem = fmt::format("{} leads to it too", subject_.name(other));
+  });
+  for (const PrivateObject& object : finding_.privates)
+    for (const VariableId variable : copied_)
+      if (object.used_after && program.variables[variable].name == object.name &&
+          program.types[program.variables[variable].type].kind == TypeKind::Pointer &&
+          context_.origins.may_overlap(context_.origins.held_by(variable), targets))
+        problem = fmt::format("{} may keep its address", subject_.name(variable));
+  const auto is_its_address = [&](AtomId id) {
+    return terms_[id].is(AtomKind::Number) && terms_[id].operands[0] == Polynomial::of(base);
+  };
+  for (const Section& section : iterations_.sections) {
+    const Node& place = *section.access->node;
+    const bool may_hold_address = place.is_place() && (program.type_of(place).kind == TypeKind::Pointer ||
+                                                       program.type_of(place).kind == TypeKind::Record);
+    if ((section.writes() && may_hold_address && !is_copied(section.base) &&
+         context_.origins.share_object(
+             context_.origins.of_value({.kind = NodeKind::Load, .type = place.type, .children = {place}}),
+             targets)) ||
+        terms_.any_atom(section.offset, is_its_address) ||
+        std::ranges::any_of(
+            section.path, [&](AtomId step) { return terms_.any_atom(Polynomial::of(step), is_its_address); }))
+      problem = fmt::format("{} may keep or depend on its address", subject_.cite(*section.access));
+  }
+  if (!program.variables[holder.variable].is_global() && effects_.named_elsewhere.contains(holder.variable))
+    problem = "a pointer or a lambda leads to it too";
+  return problem;
+}
+
+/// The private object, without the size of a pointer's copy; absent, with the problem, if there can be none.
+std::optional<PrivateObject> Proof::plan_copy(const Group& group, const Holder& holder,
+                                              std::string& problem) {
+  const Program& program = context_.program;
+  const Variable& variable = program.variables[holder.variable];
+  const Type& type = program.types[variable.type];
+  const std::vector<FunctionId> callees = callees_naming(subject_, holder.variable);
+  const bool can_name = spelling_.can_name(holder.variable) && !variable.is_member;
+  const auto assigned = effects_.scalars.find(holder.variable);
+  problem = why_name_is_not_all(group, holder);
+  if (holder.kind == Holder::Pointer
+          ? (assigned != effects_.scalars.end() && assigned->second.write != nullptr) || !can_name
+          : holder.kind == Holder::Itself && !is_plain_data(program, variable.type))
+    problem = "it is not a plain variable that the loop can name";
+  const bool fits_stack =
+      holder.kind == Holder::Container ||
+      (holder.kind == Holder::Itself && type.size > 0 && type.size <= largest_private_bytes);
+  if (problem.empty() && fits_stack && callees.empty() && can_name)
+    return PrivateObject{variable.name};
+  if (problem.empty() &&
+      (holder.kind == Holder::Container || (!can_name && mentions(subject_.loop, holder.variable)) ||
+       (holder.kind == Holder::Itself && type.size == 0 && variable.is_global())))
+    problem = "no copy of it can be made at the loop";
+  if (problem.empty())
+    problem = why_not_redirected(subject_, holder.variable, callees);
+  if (!problem.empty())
+    return std::nullopt;
+  Scratch scratch{.form = holder.kind == Holder::Pointer ? Scratch::Form::Pointer
+                          : type.is_scalar() && can_name ? Scratch::Form::Object
+                                                         : Scratch::Form::Array,
+                  .variable = holder.variable,
+                  .callees = callees};
+  if (holder.kind == Holder::Itself)
+    scratch.bytes = can_name ? "sizeof " + variable.name : std::to_string(type.size);
+  return PrivateObject{.name = variable.name, .scratch = std::move(scratch)};
+}
+
+std::string Proof::bytes_of(AtomId base, const Polynomial& end) const {
+  const std::optional<Span> span = spelling_.span(base, 0, end);
+  return span ? fmt::format("({}) * sizeof *{}", span->end, span->pointer) : "";
+}
+
+/// Makes the copies end as the original would have, which is as the last iteration alone would leave it.
+bool Proof::keep_last_value(const Coverage& coverage, PrivateObject& object) {
+  const Atom& counter = terms_[iterations_.counter];
+  object.used_after = true;
+  object.copied_in = true;
+  if (!std::ranges::all_of(
+          coverage.first_writes,
+          [&](const Section& write) { return is_same_each_time(terms_, write, iterations_.counter); }) ||
+      !conditions_.require_reached({iterations_.counter}))
+    return false;
+  if (!object.scratch)
+    return true;
+  const Polynomial room = counter.operands[1] - counter.operands[2];
+  const std::string& index = context_.program.variables[shape_.index].name;
+  if (index.empty() || counter.type == no_id || !conditions_.prepare(room) ||
+      context_.program.loops[subject_.loop.id].body.file == no_id ||
+      !spelling_.can_name(object.scratch->variable))
+    return false;
+  const bool by_one = counter.operands[2] == counter.value;
+  object.scratch->is_last =
+      fmt::format("{}{} {} {}", context_.program.types[counter.type].is_signed ? "" : "(long)", index,
+                  by_one              ? "=="
+                  : counter.value > 0 ? ">"
+                                      : "<",
+                  spelling_.value(by_one ? counter.operands[1] : room).value());
+  return true;
+}
+
+/// Iterations conflict in this group. That is harmless if it is scratch space that each can have a copy of.
+void Proof::privatise_memory(Liveness& liveness, const Group& group, const Conflict& conflict) {
+  const AtomId base = group.front().base;
+  const std::optional<Holder> holder = holder_of(base);
+  if (!holder || std::ranges::all_of(group, &Section::writes))
+    throw refusal_for(subject_, conflict, "");
+  const bool behind_pointer = holder->kind == Holder::Pointer;
+  const Coverage coverage = find_coverage(context_, *dependences_, group, !behind_pointer);
+  const std::string name = subject_.name(holder->variable);
+  if (coverage.early_read != nullptr && (coverage.certain || !conflict.certain))
+    throw refusal_for(subject_, conflict, "");
+  if (coverage.early_read != nullptr)
+    throw Refusal(
+        Verdict::Unknown,
+        fmt::format("all iterations write {}, and {} is not shown to read only what its own iteration "
+                    "wrote; if {} is scratch space, declare it inside the loop",
+                    subject_.cite(*conflict.write), subject_.cite(*coverage.early_read), name));
+  const auto refusal = [&](const std::string& problem) {
+    return refusal_for(
+        subject_, conflict,
+        fmt::format("{} is only scratch space, but {}, so declare it inside the loop and pass it "
+                    "to the functions that use it",
+                    name, problem));
+  };
+  std::string problem;
+  std::optional<PrivateObject> object = plan_copy(group, *holder, problem);
+  if (!object)
+    throw refusal(problem);
+
+  const bool unconditional =
+      !coverage.reads_original &&
+      std::ranges::all_of(conditions_.all(), [&](AtomId condition) { return holds_today(condition); });
+  bool is_live = true;
+  if (behind_pointer)
+    is_live = !is_only_for_loop(subject_, holder->variable) || !(unconditional || runs_once());
+  else if (!context_.program.variables[holder->variable].is_reference)
+    is_live = liveness.is_read_after(subject_.function_id, subject_.loop, holder->variable, unconditional);
+  object->copied_in = coverage.reads_original || holder->kind == Holder::Container;
+  if (is_live && !keep_last_value(coverage, *object))
+    throw refusal("it may be read after the loop, and iterations write different parts of it");
+  if (object->copied_in && !spelling_.can_name(holder->variable))
+    throw refusal("the loop can't name it");
+  if (behind_pointer) {
+    // Copying to and from the original must stay within its allocation, whose size only the accesses show.
+    Extents extents(terms_, conditions_, spelling_, iterations_.sections);
+    if (const std::optional<Polynomial> end = extents.reach(coverage.first_writes, is_live))
+      object->scratch->bytes = bytes_of(base, *end);
+    if (object->scratch->bytes.empty())
+      throw refusal("its size is not known");
+  }
+  finding_.guard.needs_original = finding_.guard.needs_original || !conditions_.all().empty();
+  copied_bases_.insert(base);
+  if (!behind_pointer)
+    copied_.insert(holder->variable);
+  finding_.privates.push_back(std::move(*object));
+}
+
+/// Whether the loop runs at most once for each run of its function.
+bool Proof::runs_once() const {
+  for (const Node* outer = context_.survey.parent(subject_.loop); outer != nullptr;
+       outer = context_.survey.parent(*outer))
+    if (outer->is_loop())
+      return false;
+  return !context_.survey.functions[subject_.function_id].has_label && !context_.survey.jumps_far;
+}
+
+/// Offers the group's object to a trace, which may find that it is scratch.
+void Proof::offer_scratch(const Group& group) {
+  const AtomId base = group.front().base;
+  const std::optional<Holder> holder = holder_of(base);
+  std::string problem;
+  std::optional<PrivateObject> object =
+      holder && holder->kind != Holder::Container ? plan_copy(group, *holder, problem) : std::nullopt;
+  if (!object)
+    return;
+  std::optional<Span> span = spelling_.whole(base);
+  if (holder->kind == Holder::Pointer) {
+    const std::optional<Polynomial> bytes = allocated_bytes(subject_, holder->variable);
+    span = bytes ? spelling_.span(base, 0, *bytes) : std::nullopt;
+    object->scratch->bytes = bytes ? bytes_of(base, *bytes) : "";
+  }
+  if (span)
+    candidates_.push_back({std::move(*object), *span});
+}
+
+} // namespace acclimate::analysis

@@ -1,0 +1,31 @@
+#include "model/declaration_text.h"
+
+#include <cctype>
+
+namespace acclimate {
+
+bool is_name_character(char character) {
+  return std::isalnum(static_cast<unsigned char>(character)) != 0 || character == '_';
+}
+
+std::optional<NameAndList> find_list(std::string_view text, std::string_view name) {
+  constexpr std::string_view blanks = " \t\r\n";
+  for (std::size_t at = text.find(name); at != std::string_view::npos; at = text.find(name, at + 1)) {
+    const std::size_t open = text.find_first_not_of(blanks, at + name.size());
+    if ((at > 0 && is_name_character(text[at - 1])) || open == std::string_view::npos || text[open] != '(')
+      continue;
+    int depth = 0;
+    for (std::size_t close = open; close < text.size(); ++close) {
+      depth += static_cast<int>(text[close] == '(') - static_cast<int>(text[close] == ')');
+      if (depth > 0)
+        continue;
+      std::size_t first = text.find_first_not_of(blanks, open + 1);
+      if (text.substr(first).starts_with("void"))
+        first = text.find_first_not_of(blanks, first + 4);
+      return NameAndList{at, open, close, first == close};
+    }
+  }
+  return std::nullopt;
+}
+
+} // namespace acclimate
