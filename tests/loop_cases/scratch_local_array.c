@@ -21,7 +21,7 @@ int main(void) {
       grid[i][j] = point.x + point.y;
     }
   }
-  for (int i = 0; i < ROWS; i++) { // expect: serial "`kept`"
+  for (int i = 0; i < ROWS; i++) { // expect: parallel
     for (int j = 0; j < COLS; j++)
       kept[j] = grid[i][j];
     grid[i][0] = kept[i % COLS];
