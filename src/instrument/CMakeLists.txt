@@ -1,10 +1,11 @@
 acclimate_layer(instrument USES support model)
 
 # The probes are compiled with the user's program, by the user's compiler, so they travel as text.
-set(probe_files runtime/prelude.h runtime/probes.c)
+set(probe_files runtime/prelude.h runtime/probes.c runtime/laps.c)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${probe_files})
 file(READ runtime/prelude.h prelude)
 file(READ runtime/probes.c probes)
+file(READ runtime/laps.c laps)
 configure_file(runtime/text.h.in instrument/runtime_text.h @ONLY)
 target_include_directories(acclimate_instrument PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 

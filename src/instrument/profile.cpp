@@ -13,6 +13,7 @@ namespace {
 
 constexpr std::size_t most_loops = 262'144; // As ACCLIMATE_LOOPS in the prelude.
 constexpr std::int64_t unrolled_trips = 8;
+constexpr std::int64_t unrolled_nest_trips = 128;
 
 bool has_case_of_outer_switch(const Node& node) {
   return node.is(NodeKind::Case) ||
@@ -32,13 +33,14 @@ bool may_be_jumped_into(const Node& loop, const Node& body) {
 
 /// Whether the loop does so little in all that the probe would cost as much as the loop.
 bool is_tiny(const Node& loop, const Findings& findings) {
-  std::int64_t trips = 1;
+  std::int64_t all_trips = 1;
   return !any_node(loop, [&](const Node& node) {
+    std::int64_t trips = 1;
     if (node.is_loop())
-      trips *= node.id == no_id
-                   ? unrolled_trips + 1
-                   : std::min(findings[node.id].trip_count.value_or(unrolled_trips + 1), unrolled_trips + 1);
-    return trips > unrolled_trips || node.is(NodeKind::Call) || node.is(NodeKind::Opaque);
+      trips =
+          node.id == no_id ? unrolled_trips + 1 : findings[node.id].trip_count.value_or(unrolled_trips + 1);
+    return trips > unrolled_trips || (all_trips *= trips) > unrolled_nest_trips || node.is(NodeKind::Call) ||
+           node.is(NodeKind::Opaque);
   });
 }
 

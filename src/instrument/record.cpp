@@ -1,6 +1,6 @@
 #include "instrument/record.h"
 
-#include "instrument/wrap.h"
+#include "support/text.h"
 
 #include <fmt/format.h>
 
@@ -20,6 +20,20 @@ SourceRange range_with_edits(const Program& program, SourceRange range, const st
     if (edit.file == file.path && edit.offset >= earliest && edit.offset < range.begin)
       range.begin = static_cast<std::uint32_t>(edit.offset);
   return range;
+}
+
+/// The first dimension of a section such as `[0:bins]` covers any others.
+WrittenArray array_of(const Reduction& reduction) {
+  const std::string& section = reduction.section;
+  const std::size_t colon = section.find(':');
+  std::size_t end = colon;
+  for (int depth = 1; depth > 0 && ++end < section.size();)
+    depth += (section[end] == '[' ? 1 : 0) - (section[end] == ']' ? 1 : 0);
+  WrittenArray array{.real_bytes = reduction.real_bytes};
+  array.span.pointer = reduction.name;
+  array.span.begin = colon == 1 ? "0" : section.substr(1, colon - 1);
+  array.span.end = fmt::format("({}) + ({})", array.span.begin, section.substr(colon + 1, end - colon - 1));
+  return array;
 }
 
 Wrap record_loop(const SourceRange& range, LoopId loop, const Footprint& footprint,
@@ -110,13 +124,31 @@ bool same_shapes(const std::vector<Item>& first, const std::vector<Item>& second
 } // namespace
 
 Rewrite recorded(Rewrite variant, const Program& program, const Findings& findings,
-                 const std::vector<LoopId>& loops) {
+                 const std::vector<LoopId>& loops, const Spans& spans) {
   std::vector<Wrap> wraps;
-  for (const LoopId loop : loops)
-    if (const std::optional<Footprint>& footprint = findings[loop].footprint)
-      wraps.push_back(record_loop(range_with_edits(program, program.loops[loop].range, variant.edits), loop,
-                                  *footprint, findings[loop].reductions));
-  variant.environment["ACCLIMATE_RECORD"] = "1";
+  for (const LoopId loop : loops) {
+    const std::vector<LoopId> parts = span_of(spans, loop);
+    if (!std::ranges::all_of(parts, [&](LoopId part) { return findings[part].footprint.has_value(); }))
+      continue;
+    SourceRange range = range_with_edits(program, program.loops[loop].range, variant.edits);
+    range.end = program.loops[parts.back()].range.end;
+    Footprint footprint;
+    std::vector<Reduction> scalars;
+    for (const LoopId part : parts) {
+      append(footprint.conditions, findings[part].footprint->conditions);
+      append(footprint.arrays, findings[part].footprint->arrays);
+      for (const Reduction& reduction : findings[part].reductions)
+        if (reduction.section.empty())
+          scalars.push_back(reduction);
+        else
+          footprint.arrays.push_back(array_of(reduction));
+    }
+    wraps.push_back(record_loop(range, loop, footprint, scalars));
+  }
+  // The samples of all loops are stored, so many loops get fewer each.
+  constexpr std::size_t most_samples = std::size_t{1} << 18U;
+  variant.environment["ACCLIMATE_RECORD"] =
+      std::to_string(most_samples / std::clamp<std::size_t>(loops.size() / 2, 1, 64));
   return with_wraps(std::move(variant), program, std::move(wraps));
 }
 

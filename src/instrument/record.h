@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/edit.h"
+#include "instrument/wrap.h"
 #include "model/measurement.h"
 #include "model/program.h"
 #include "model/verdict.h"
@@ -10,7 +10,7 @@ namespace acclimate::instrument {
 /// Makes the loops, which need a footprint, record the arrays and reductions that their first and third
 /// entries write. `variant` may already move them.
 [[nodiscard]] Rewrite recorded(Rewrite variant, const Program& program, const Findings& findings,
-                               const std::vector<LoopId>& loops);
+                               const std::vector<LoopId>& loops, const Spans& spans = {});
 
 enum class Agreement : std::uint8_t {
   Same,

@@ -1,17 +1,17 @@
 #include "instrument/skip.h"
 
-#include "instrument/wrap.h"
-
 #include <fmt/format.h>
 
 namespace acclimate::instrument {
 
-Rewrite skippable(Rewrite base, const Program& program, const std::vector<LoopId>& loops) {
+Rewrite skippable(Rewrite base, const Program& program, const std::vector<LoopId>& loops,
+                  const Spans& spans) {
   std::vector<Wrap> wraps;
   wraps.reserve(loops.size());
   for (const LoopId loop : loops)
-    wraps.push_back(
-        {program.loops[loop].range, fmt::format("{{ if (!acclimate_skips({})) {{ ", loop), " } }"});
+    for (const LoopId part : span_of(spans, loop))
+      wraps.push_back(
+          {program.loops[part].range, fmt::format("{{ if (!acclimate_skips({})) {{ ", loop), " } }"});
   return with_wraps(std::move(base), program, std::move(wraps));
 }
 

@@ -11,7 +11,7 @@ namespace {
 
 /// Only a plain name can be shadowed.
 bool is_widenable(const Reduction& reduction) {
-  return (reduction.real_bytes == 4 || reduction.real_bytes == 8) &&
+  return reduction.section.empty() && (reduction.real_bytes == 4 || reduction.real_bytes == 8) &&
          (reduction.operation == "+" || reduction.operation == "*") &&
          reduction.name.find_first_of(".-[*(:") == std::string::npos;
 }

@@ -8,6 +8,10 @@
 
 namespace acclimate::instrument {
 
+std::vector<LoopId> span_of(const Spans& spans, LoopId loop) {
+  return spans.contains(loop) ? spans.at(loop) : std::vector{loop};
+}
+
 Rewrite with_wraps(Rewrite rewrite, const Program& program, std::vector<Wrap> wraps) {
   std::ranges::stable_sort(wraps, [](const Wrap& first, const Wrap& second) {
     return std::pair(first.range.begin, second.range.end) < std::pair(second.range.begin, first.range.end);
@@ -38,7 +42,7 @@ Rewrite with_wraps(Rewrite rewrite, const Program& program, std::vector<Wrap> wr
 }
 
 std::string probes_source() {
-  return std::string(prelude_text) + probes_text;
+  return std::string(prelude_text) + probes_text + laps_text;
 }
 
 } // namespace acclimate::instrument

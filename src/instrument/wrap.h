@@ -12,6 +12,11 @@ struct Wrap {
   std::string after;
 };
 
+/// For a loop that stands for several in a row, all of them, itself first.
+using Spans = std::map<LoopId, std::vector<LoopId>>;
+
+[[nodiscard]] std::vector<LoopId> span_of(const Spans& spans, LoopId loop);
+
 /// Adds the wraps, properly nested, to `rewrite`, and the probes' declarations to each file that they touch.
 /// Where they meet an edit that is already there, they go around it.
 [[nodiscard]] Rewrite with_wraps(Rewrite rewrite, const Program& program, std::vector<Wrap> wraps);

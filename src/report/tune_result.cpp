@@ -12,7 +12,7 @@ namespace {
 using Json = nlohmann::ordered_json;
 
 Json loops_json(const std::vector<tuning::LoopSummary>& loops, bool moved) {
-  static constexpr std::array coverages{"output", "arrays", "enclosing loop", "none"};
+  static constexpr std::array coverages{"output", "arrays", "enclosing loop", "arrays", "none"};
   Json list = Json::array();
   for (const tuning::LoopSummary& loop : loops) {
     Json entry{{"file", loop.file},
@@ -22,8 +22,12 @@ Json loops_json(const std::vector<tuning::LoopSummary>& loops, bool moved) {
                {"entries", loop.entries},
                {"trips", loop.trips},
                {moved ? "how" : "reason", loop.detail}};
-    if (moved)
+    if (moved) {
       entry["checked_by"] = coverages.at(static_cast<std::size_t>(loop.coverage));
+      entry["proof"] = loop.traced ? "tested" : "proven";
+    }
+    if (loop.traced)
+      entry["traced"] = *loop.traced;
     list.push_back(std::move(entry));
   }
   return list;
@@ -52,6 +56,10 @@ Json times_json(const tuning::Times& times, bool by_metric) {
     json["native"] = *times.native;
   if (times.variant)
     json["variant"] = *times.variant;
+  if (times.flags_alone)
+    json["flags_alone"] = *times.flags_alone;
+  if (times.default_threads)
+    json["default_threads"] = *times.default_threads;
   return json;
 }
 
@@ -64,7 +72,12 @@ Json details_json(const project::Settings& settings, const tuning::Result& resul
                 {{"strategy", settings.search},
                  {"seed", settings.seed},
                  {"seconds", result.seconds},
+                 {"cycle_seconds", result.costs.cycle()},
+                 {"search_seconds", result.costs.search},
+                 {"checks_seconds", result.costs.checks},
+                 {"raced", result.raced},
                  {"resumed_runs", result.resumed_runs}}},
+               {"trusted_tests", settings.trust_tests},
                {"moved", loops_json(result.moved, true)},
                {"left_serial", loops_json(result.left_serial, false)},
                {"compared", result.compared},
@@ -72,6 +85,13 @@ Json details_json(const project::Settings& settings, const tuning::Result& resul
                {"rejected", std::move(rejected)},
                {"confirmed", result.confirmed_at_full_size},
                {"notes", result.notes}};
+  if (!settings.trust_tests)
+    details["traceable_share"] = result.traceable_share;
+  if (result.won())
+    details["gain"] = {{"evidence", "measured"},
+                       {"flags", result.times.gain_from_flags()},
+                       {"loops", result.times.gain_from_loops()},
+                       {"thread_settings", result.times.gain_from_thread_settings()}};
   if (!result.won())
     details["reason"] = result.stays_because;
   else if (!result.inaccuracy.empty())

@@ -49,11 +49,13 @@ std::string speed(const project::Settings& settings, const tuning::Result& resul
     const std::string time = settings.metric.empty() ? fmt::format("{:9.3f} s", seconds) : "";
     const std::string ratio =
         is_baseline && times.variant ? fmt::format("   speed-up {:.2f}x", seconds / *times.variant) : "";
-    return fmt::format("{:<24}{}{}", name, time, ratio);
+    return fmt::format("{:<26}{}{}", name, time, ratio);
   };
   Words rows{row("your own build", times.own, true)};
   if (times.native)
     rows.push_back(row("with " + shell_join(result.native_flags), *times.native, true));
+  if (times.flags_alone)
+    rows.push_back(row("with the variant's flags", *times.flags_alone, true));
   if (times.variant && settings.metric.empty())
     rows.push_back(row(result.won() ? "tuned" : "best variant", *times.variant, false));
   if (!settings.metric.empty() && !times.variant)
@@ -65,11 +67,27 @@ std::string speed(const project::Settings& settings, const tuning::Result& resul
                  rows);
 }
 
+Words gains(const tuning::Result& result) {
+  if (!result.won())
+    return {};
+  const tuning::Times& times = result.times;
+  const auto row = [](std::string_view name, double gain) {
+    return fmt::format("{:<26}{:8.2f}x", name, gain);
+  };
+  Words rows{row("the moved loops", times.gain_from_loops())};
+  if (times.default_threads)
+    rows.push_back(row("thread count and binding", times.gain_from_thread_settings()));
+  rows.push_back(row(result.rewrite.needs_clang ? "compiler and flags alone" : "compiler flags alone",
+                     times.gain_from_flags()));
+  return rows;
+}
+
 Words changes(const tuning::Result& result) {
   Words items;
   for (const LoopSummary& loop : result.moved)
     items.push_back(place(loop) + ": " +
-                    replace_all(replace_all(loop.detail, "+", " and "), "simd", "vector instructions"));
+                    replace_all(replace_all(loop.detail, "+", " and "), "simd", "vector instructions") +
+                    (loop.traced ? " (tested, not proven)" : ""));
   Words flags = result.rewrite.cflags;
   append(flags, result.rewrite.libs);
   if (!items.empty())
@@ -104,7 +122,15 @@ std::string what_was_compared(const project::Settings& settings, const tuning::R
 Words checks(const project::Settings& settings, const tuning::Result& result) {
   if (!result.won())
     return {};
-  Words items{"Each moved loop is proven safe from the source.", what_was_compared(settings, result)};
+  Words items;
+  for (const LoopSummary& loop : result.moved)
+    if (loop.traced)
+      items.push_back(fmt::format("The loop at {}:{} is tested, not proven, so other inputs may break it: {}",
+                                  loop.file, loop.line, *loop.traced));
+  if (items.size() < result.moved.size())
+    items.push_back(
+        fmt::format("Each {}moved loop is proven safe from the source.", items.empty() ? "" : "other "));
+  items.push_back(what_was_compared(settings, result));
   if (!result.inaccuracy.empty())
     items.push_back(fmt::format("The original is the less accurate: its sums lose digits, and the tuned "
                                 "program is closer to a run with "
@@ -120,12 +146,15 @@ Words checks(const project::Settings& settings, const tuning::Result& result) {
           ", or could not be tried on it, and its arrays could not be compared: it is not verified. Make the "
           "program print or write its results.");
   }
+  if (const auto count = std::ranges::count(result.moved, Coverage::Compared, &LoopSummary::coverage))
+    items.push_back(fmt::format(
+        "For {} of the moved loops, the arrays that they write were compared too. They agree.", count));
   if (std::ranges::count(result.moved, Coverage::Output, &LoopSummary::coverage) > 0)
     items.push_back(fmt::format("Skipping any {}moved loop makes the check fail, so it does see them.",
                                 std::ranges::any_of(result.moved,
                                                     [](const LoopSummary& loop) {
-                                                      return loop.coverage == Coverage::Arrays ||
-                                                             loop.coverage == Coverage::None;
+                                                      return loop.coverage != Coverage::Output &&
+                                                             loop.coverage != Coverage::Enclosed;
                                                     })
                                     ? "other "
                                     : ""));
@@ -161,6 +190,14 @@ Words rejections(const tuning::Result& result) {
   return items;
 }
 
+std::string cost(const tuning::Costs& costs) {
+  if (costs.cycle() <= 0)
+    return {};
+  return fmt::format("The search took {:.0f} s, as much as {:.0f} builds and runs of the original, and the "
+                     "checks {:.0f} s.\n",
+                     costs.search, costs.search / costs.cycle(), costs.checks);
+}
+
 Words next_steps(const tuning::Result& result, const std::string& folder) {
   if (result.rewrite.edits.empty() && result.rewrite.cflags.empty())
     return {};
@@ -179,18 +216,25 @@ std::string tune_summary(const project::Settings& settings, const tuning::Result
   Words serial;
   for (const LoopSummary& loop : result.left_serial)
     serial.push_back(place(loop) + ": " + loop.detail);
-  return headline(result) + speed(settings, result) + section("What changed", changes(result)) +
-         section("How it was checked", checks(settings, result)) +
+  if (result.traceable_share >= 0.01)
+    serial.push_back(fmt::format(
+        "{:.0f}% of the time is in loops that can't be proven safe, but that --trust-tests could try.",
+        100 * result.traceable_share));
+  return headline(result) + speed(settings, result) +
+         section("Where the gain over your own build comes from (measured)", gains(result)) +
+         section("What changed", changes(result)) + section("How it was checked", checks(settings, result)) +
          section("Output ignored, or compared more loosely (in brackets)", allowances(result)) +
          section("Hot loops left serial", serial) + section("Variants rejected", rejections(result)) +
          section("Notes", result.notes) +
-         fmt::format("\nTried {} variant{} in {:.0f} s{}. The result is in {}.\n", result.trials,
-                     result.trials == 1 ? "" : "s", result.seconds,
+         fmt::format("\nTried {} variant{}{} in {:.0f} s{}. The result is in {}.\n", result.trials,
+                     result.trials == 1 ? "" : "s",
+                     result.raced > 0 ? fmt::format(" and {} versions of single nests", result.raced) : "",
+                     result.seconds,
                      result.resumed_runs > 0
                          ? fmt::format(", resuming with {} stored runs", result.resumed_runs)
                          : "",
                      folder) +
-         section("Next", next_steps(result, folder));
+         cost(result.costs) + section("Next", next_steps(result, folder));
 }
 
 } // namespace acclimate::report

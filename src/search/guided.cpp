@@ -1,5 +1,7 @@
 #include "search/guided.h"
 
+#include "search/dice.h"
+
 #include <algorithm>
 #include <set>
 
@@ -9,6 +11,7 @@ namespace {
 constexpr double least_gain = 0.03;
 constexpr int most_passes = 3;
 constexpr int most_defences = 3;
+constexpr int most_children = 8;
 
 /// Other load only ever slows a run, so a genome's cost is the least of its samples.
 class Climb {
@@ -50,10 +53,7 @@ public:
     for (const Move& move : moves) {
       if (out_of_time_ || move.share * original_cost_ < 2 * least_gain * best_.cost)
         break;
-      Genome genome = best_.genome;
-      for (const auto& [gene, value] : move.values)
-        genome[gene] = value;
-      improved = challenge(genome, least_gain) || improved;
+      improved = challenge(move.applied_to(best_.genome), least_gain) || improved;
     }
     return improved;
   }
@@ -72,6 +72,42 @@ public:
     return best_.genome == genome;
   }
 
+  [[nodiscard]] bool works(const Genome& genome) { return sample(genome, 0) != failed; }
+  [[nodiscard]] bool gains_little() const { return best_.cost * 1.2 > original_cost_; }
+
+  /// Adopts a genome that finer measurements favour, unless whole runs show it to be clearly worse.
+  bool confirm(const Genome& genome) {
+    constexpr double noise = 1.05;
+    if (genome == best_.genome)
+      return true;
+    tried_.insert(genome);
+    double measured = sample(genome, 0);
+    for (int number = 1; number <= 2 && measured > best_.cost * noise && measured < best_.cost * 1.5;
+         ++number)
+      measured = std::min(measured, sample(genome, number));
+    if (measured > best_.cost * noise)
+      return false;
+    best_ = {genome, measured};
+    return true;
+  }
+
+  /// Some of the moves fail, or undo each other. Each child takes its genes from the best so far and from the
+  /// moves, at random, and becomes a parent if it is fitter.
+  void breed(const Genome& parent, const std::vector<Move>& moves, Dice dice) {
+    const Genome first_best = best_.genome;
+    for (int child = 0; child < most_children && moves.size() > 1; ++child) {
+      Genome genome = best_.genome == first_best ? parent : best_.genome;
+      double promise = 0;
+      for (const Move& move : moves)
+        if (move.applied_to(genome) != genome && dice.chance(0.5)) {
+          genome = move.applied_to(genome);
+          promise += move.share;
+        }
+      if (promise >= least_gain)
+        challenge(genome, least_gain);
+    }
+  }
+
 private:
   double sample(const Genome& genome, int number) {
     const std::optional<double> measured = out_of_time_ ? std::nullopt : cost_(genome, number);
@@ -87,15 +123,45 @@ private:
   bool out_of_time_ = false;
 };
 
+/// Returns the moves that are left to try, or nothing if there was no screening.
+std::optional<std::vector<Move>> take_screened(Climb& climb, const Genome& start, const Guess& guess,
+                                               const Screen& screen, std::uint64_t seed) {
+  std::optional<Screening> screening = screen ? screen(start, guess.alternatives) : std::nullopt;
+  if (!screening)
+    return std::nullopt;
+  Genome genome = start;
+  for (const Move& move : screening->winners)
+    genome = move.applied_to(genome);
+  if (!climb.confirm(genome))
+    climb.breed(start, screening->winners, Dice(seed));
+  return std::move(screening->unscored);
+}
+
 } // namespace
 
-Best guided_search(const Guess& guess, const Cost& cost) {
+Best guided_search(const Guess& guess, const Cost& cost, const Screen& screen, std::uint64_t seed) {
+  const Genome original(guess.genome.size());
   Climb climb(cost, guess.genome.size());
-  if (!climb.start_from(guess.genome))
+  const bool is_good = climb.start_from(guess.genome);
+  const bool works = is_good || climb.works(guess.genome);
+  for (const Move& move : guess.rescues)
+    if (works && climb.gains_little())
+      climb.challenge(move.applied_to(guess.genome), least_gain);
+  if (!works)
     climb.try_each(guess.parts);
-  for (int pass = 0; pass < most_passes; ++pass)
-    if (!climb.try_each(guess.alternatives))
-      break;
+
+  // A guess that is slow as a whole may still be right in most places.
+  const Genome start = works && climb.best().genome == original ? guess.genome : climb.best().genome;
+  if (const std::optional<std::vector<Move>> unscored = take_screened(climb, start, guess, screen, seed)) {
+    climb.try_each(*unscored);
+  } else {
+    if (works && !is_good)
+      climb.try_each(guess.parts);
+    for (int pass = 0; pass < most_passes; ++pass)
+      if (!climb.try_each(guess.alternatives))
+        break;
+  }
+  climb.try_each(guess.settings);
   return climb.best();
 }
 

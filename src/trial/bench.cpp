@@ -12,6 +12,7 @@ namespace acclimate::trial {
 namespace {
 
 constexpr std::size_t builds_kept = 8;
+constexpr const char* cost_suffix = " cost";
 
 /// A larger file is compared by its hash alone.
 constexpr std::uintmax_t largest_file = std::uintmax_t{512} << 20U;
@@ -106,14 +107,28 @@ Measurement Bench::measure(const Variant& variant, const project::TestCase& test
   const std::optional<Measurement> stored = attempt.fresh ? std::nullopt : store_.find(key);
   if (stored && still_holds(*stored, variant, attempt, first_use)) {
     resumed_runs_ += first_use ? 1 : 0;
+    cost_ += first_use ? store_.find(key + cost_suffix).value_or(*stored).seconds : 0;
     return *stored;
   }
+  const double started = budget_.spent();
   const project::Build built = build(variant);
   const Measurement measurement =
       built.ok() ? run(built, variant, test, attempt) : Measurement{build_failure + built.failure};
-  if (!attempt.fresh)
+  const double seconds = budget_.spent() - started;
+  cost_ += seconds;
+  if (!attempt.fresh) {
+    store_.put(key + cost_suffix, {.seconds = seconds});
     store_.put(key, measurement);
+  }
   return measurement;
+}
+
+double Bench::remember(const std::string& name, double seconds) {
+  const std::string key = Hasher().add(project_.fingerprint()).add(machine_).add(name).digest();
+  if (const std::optional<Measurement> stored = store_.find(key))
+    return stored->seconds;
+  store_.put(key, {.seconds = seconds});
+  return seconds;
 }
 
 project::Build Bench::build(const Variant& variant) {

@@ -44,6 +44,13 @@ public:
   /// How long the latest build took.
   [[nodiscard]] double build_seconds() const { return build_seconds_; }
 
+  /// What all measurements so far have taken, with their builds. A stored one counts with what it took then,
+  /// so that a search that stops at some cost stops at the same place when it is resumed.
+  [[nodiscard]] double cost() const { return cost_; }
+
+  /// The seconds that were first given under this name, for this program and machine.
+  [[nodiscard]] double remember(const std::string& name, double seconds);
+
   /// How many runs were taken from an earlier command.
   [[nodiscard]] std::size_t resumed_runs() const { return resumed_runs_; }
 
@@ -62,6 +69,7 @@ private:
   std::list<std::pair<std::string, project::Build>> builds_; ///< The most recently used first.
   std::set<std::string> seen_;
   double build_seconds_ = 0;
+  double cost_ = 0;
   std::size_t resumed_runs_ = 0;
 };
 

@@ -51,6 +51,14 @@ int visible_cores() {
   return static_cast<int>(std::max(1U, std::thread::hardware_concurrency()));
 }
 
+bool has_wide_vectors() {
+#ifdef __x86_64__
+  return __builtin_cpu_supports("avx512f");
+#else
+  return false;
+#endif
+}
+
 std::optional<int> core_quota() {
   long quota = 0;
   long period = 0;

@@ -12,6 +12,9 @@ namespace acclimate::trial {
 /// The cores that this process may run on.
 [[nodiscard]] int visible_cores();
 
+/// Whether the processor has 512-bit vectors, which compilers use only when asked.
+[[nodiscard]] bool has_wide_vectors();
+
 /// The cores that a container's quota pays for, if fewer than are visible. OpenMP does not notice such a
 /// quota.
 [[nodiscard]] std::optional<int> core_quota();

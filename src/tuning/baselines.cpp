@@ -30,6 +30,9 @@ Contender own_build(const Judge& judge) {
 
 void measure_baselines(Session& session, Judge& judge, Baselines& baselines) {
   session.begin("Measuring " + shell_join(session.project.native_flags()));
+  Costs& costs = session.result.costs;
+  costs.build = session.bench.remember("build", session.project.original().seconds);
+  costs.run = baselines.own.trial.seconds;
   Words unfused = session.project.native_flags();
   unfused.emplace_back("-ffp-contract=off");
   Contender native = measure_flags(judge, session.settings.exact ? unfused : session.project.native_flags());
@@ -58,8 +61,10 @@ std::optional<instrument::Profile> profile_original(Session& session, Judge& jud
     instrument::Profile profile;
     for (const Case& test : judge.cases()) {
       // The probes need the real clock, and no output is checked.
+      const double before = session.bench.cost();
       const Measurement run =
           session.bench.measure(variant, test.test, {.limit = (10 * test.seconds) + 5, .check = false});
+      session.result.costs.search += session.bench.cost() - before;
       profile.add(run.probes);
       failure = run.ok() ? failure : run.failure;
     }

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <span>
 
 namespace acclimate::tuning {
 namespace {
@@ -43,14 +44,18 @@ double time_for(std::size_t rounds, const Baselines& baselines, const Trial& var
   return 1.2 * seconds;
 }
 
+/// A small gain is what luck looks like, and a variant with nothing to give must all but never win.
+double allowed_luck(const Lane& challenger, const Lane& baseline, double for_large_gain) {
+  return baseline.median() < 1.1 * challenger.median() ? 0.002 : for_large_gain;
+}
+
 /// Whether the challenger, which is the first lane, is behind some other or surely ahead of all.
-bool is_settled(const std::vector<Lane>& lanes) {
+bool is_settled(std::span<const Lane> lanes) {
   const Lane& challenger = lanes[0];
   const auto is_ahead = [&](const Lane& lane) { return lane.median() < challenger.median(); };
   const auto is_surely_behind = [&](const Lane& lane) {
-    constexpr double certain = 0.005;
     return lane.costs.size() < challenger.costs.size() ||
-           trial::chance_of_luck(challenger.costs, lane.costs) < certain;
+           trial::chance_of_luck(challenger.costs, lane.costs) < allowed_luck(challenger, lane, 0.005);
   };
   return std::any_of(lanes.begin() + 1, lanes.end(), is_ahead) ||
          std::all_of(lanes.begin() + 1, lanes.end(), is_surely_behind);
@@ -69,8 +74,9 @@ void run_round(Judge& judge, std::vector<Lane>& lanes, std::size_t round) {
   }
 }
 
-/// The first lane is the challenger. Returns the rounds that were completed.
-std::size_t race(Session& session, Judge& judge, std::vector<Lane>& lanes) {
+/// The first lane is the challenger, and those past `deciding` only run along. Returns the rounds that were
+/// completed.
+std::size_t run_rounds(Session& session, Judge& judge, std::vector<Lane>& lanes, std::size_t deciding) {
   constexpr std::size_t fewest_to_settle = 5;
   std::size_t round = 0;
   try {
@@ -79,7 +85,7 @@ std::size_t race(Session& session, Judge& judge, std::vector<Lane>& lanes) {
       run_round(judge, lanes, round++);
       if (round >= fewest_rounds && session.budget.available() < 1.1 * (session.budget.spent() - started))
         break;
-      if (round >= fewest_to_settle && is_settled(lanes))
+      if (round >= fewest_to_settle && is_settled(std::span(lanes).first(deciding)))
         break;
     }
   } catch (const trial::OutOfTime&) {
@@ -92,10 +98,12 @@ std::size_t race(Session& session, Judge& judge, std::vector<Lane>& lanes) {
 /// too.
 bool beats(const Lane& challenger, const Lane& baseline) {
   return baseline.rounds < fewest_rounds ? challenger.median() < baseline.median()
-                                         : trial::beats_beyond_noise(challenger.costs, baseline.costs);
+                                         : trial::beats_beyond_noise(challenger.costs, baseline.costs) &&
+                                               trial::chance_of_luck(challenger.costs, baseline.costs) <=
+                                                   allowed_luck(challenger, baseline, 1);
 }
 
-std::string why_variant_loses(const std::vector<Lane>& lanes, const Times& times) {
+std::string why_variant_loses(std::span<const Lane> lanes, const Times& times) {
   if (!lanes[0].problem.empty())
     return "in the final runs the best variant " + lanes[0].problem;
   if (times.rounds < fewest_rounds)
@@ -103,7 +111,7 @@ std::string why_variant_loses(const std::vector<Lane>& lanes, const Times& times
            "Run the same command "
            "again, or raise --budget: the trials are kept";
   const auto by_evidence = [](const Lane& lane) {
-    return std::pair(lane.rounds < fewest_rounds, lane.median());
+    return std::pair(lane.costs.size() < fewest_rounds, lane.median());
   };
   if (lanes[0].median() < times.baseline() &&
       beats(lanes[0], *std::ranges::min_element(lanes.begin() + 1, lanes.end(), {}, by_evidence)))
@@ -121,13 +129,21 @@ double time_for_contest(const Baselines& baselines, const Trial& variant, double
 }
 
 Contest hold_contest(Session& session, Judge& judge, const Baselines& baselines,
-                     const std::optional<Contender>& variant) {
+                     const std::optional<Contender>& variant, const Controls& controls) {
   std::vector<Lane> lanes;
   if (variant)
     lanes.push_back({&*variant});
+  // Until it has run, it counts as no faster than the other baselines.
+  const Contender flags_alone{controls.flags_alone.value_or(Rewrite()), baselines.own.trial};
+  if (controls.flags_alone)
+    lanes.push_back({&flags_alone});
   if (baselines.native)
     lanes.push_back({&*baselines.native, rounds_for(*baselines.native, baselines)});
   lanes.push_back({&baselines.own, rounds_for(baselines.own, baselines)});
+  const std::size_t deciding = lanes.size();
+  const Contender default_threads{controls.default_threads.value_or(Rewrite())};
+  if (variant && controls.default_threads)
+    lanes.push_back({&default_threads});
   const bool flags_may_gain = baselines.native && baselines.native->trial.ok() &&
                               baselines.native->trial.cost * 1.05 < baselines.own.trial.cost;
 
@@ -137,12 +153,18 @@ Contest hold_contest(Session& session, Judge& judge, const Baselines& baselines,
   if ((variant || flags_may_gain) && !hopeless) {
     session.begin("Comparing in fresh runs");
     session.budget.reserve(session.budget.total() / 100); // For writing the result.
-    contest.times.rounds = race(session, judge, lanes);
+    contest.times.rounds = run_rounds(session, judge, lanes, deciding);
   }
-  const Lane& own = lanes.back();
+  for (const Lane& lane : lanes) {
+    if (lane.contender == &flags_alone && !lane.costs.empty())
+      contest.times.flags_alone = lane.median();
+    if (lane.contender == &default_threads && !lane.costs.empty())
+      contest.times.default_threads = lane.median();
+  }
+  const Lane& own = lanes[deciding - 1];
   contest.times.own = own.median();
   if (baselines.native) {
-    const Lane& native = lanes[lanes.size() - 2];
+    const Lane& native = lanes[deciding - 2];
     contest.times.native = native.median();
     contest.native_beats_own =
         baselines.native->trial.ok() && native.problem.empty() && !native.costs.empty() && beats(native, own);
@@ -150,7 +172,7 @@ Contest hold_contest(Session& session, Judge& judge, const Baselines& baselines,
   if (variant) {
     contest.times.variant = lanes[0].median();
     contest.variant_failed = !lanes[0].problem.empty();
-    contest.variant_loses_because = why_variant_loses(lanes, contest.times);
+    contest.variant_loses_because = why_variant_loses(std::span(lanes).first(deciding), contest.times);
   }
   if (!own.problem.empty()) {
     contest.native_beats_own = false;

@@ -13,9 +13,15 @@ struct Contest {
   bool native_beats_own = false;     ///< Beyond noise, and with the same results.
 };
 
+/// Builds that differ from the variant in one respect, to tell the sources of its gain apart.
+struct Controls {
+  std::optional<Rewrite> flags_alone;     ///< One more baseline to beat.
+  std::optional<Rewrite> default_threads; ///< It decides nothing.
+};
+
 /// Without a variant, it only compares the baselines, and only if the flags promise a gain.
 [[nodiscard]] Contest hold_contest(Session& session, Judge& judge, const Baselines& baselines,
-                                   const std::optional<Contender>& variant);
+                                   const std::optional<Contender>& variant, const Controls& controls);
 
 /// The time to keep for it: that of the fewest rounds that can show a gain, or of more if `budget` has room
 /// for them.

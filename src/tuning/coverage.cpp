@@ -17,19 +17,30 @@ using instrument::Agreement;
 /// A verified result is worth this much of the original's time left serial.
 constexpr double dispensable_share = 0.1;
 
+/// Comparing arrays takes two builds and two runs for any number of regions, and may leave some to skip.
+double regions_worth_comparing(double build_seconds, double run_seconds) {
+  return 5 + (3 * build_seconds / run_seconds);
+}
+
 class Inspector {
 public:
   Inspector(Session& session, Judge& judge, Finalist& finalist,
             const std::optional<instrument::Profile>& profile)
-      : session_(session), judge_(judge), finalist_(finalist), profile_(profile) {}
+      : session_(session), judge_(judge), finalist_(finalist), profile_(profile) {
+    for (const Region& region : finalist.plan.regions)
+      spans_[region.loop] = loops_of(session.program, region);
+  }
 
   /// `seconds` is what the unchanged program takes.
   void inspect(double seconds) {
     for (const Region& region : finalist_.plan.regions)
       finalist_.coverage[region.loop] = is_enclosed(region.loop) ? Coverage::Enclosed : Coverage::None;
     try {
+      if (static_cast<double>(unchecked().size()) >
+          regions_worth_comparing(session_.result.costs.build, seconds))
+        compare_arrays(Coverage::Compared);
       skip_each(seconds);
-      compare_arrays();
+      compare_arrays(Coverage::Arrays);
     } catch (const trial::OutOfTime&) {
       session_.note("The budget ran out before every moved loop was checked.");
     }
@@ -37,18 +48,22 @@ public:
   }
 
 private:
-  [[nodiscard]] double share_of(LoopId loop) const { return profile_ ? profile_->share_of(loop) : 1; }
+  [[nodiscard]] double share_of(LoopId region) const {
+    double share = 0;
+    for (const LoopId loop : spans_.at(region))
+      share += profile_ ? profile_->share_of(loop) : 1;
+    return share;
+  }
 
   /// Whether the loop runs, through calls, only inside other regions.
   [[nodiscard]] bool is_enclosed(LoopId loop) const {
     if (!profile_)
       return false;
+    const std::set<LoopId> moved = moved_loops(session_.program, finalist_.plan);
     double inside = 0;
     for (const auto& [nest, seconds] : profile_->nests) {
       const auto position = std::ranges::find(nest, loop);
-      const auto is_region = [&](LoopId outer) {
-        return std::ranges::count(finalist_.plan.regions, outer, &Region::loop) > 0;
-      };
+      const auto is_region = [&](LoopId outer) { return moved.contains(outer); };
       if (position != nest.end() && std::any_of(nest.begin(), position, is_region))
         inside += seconds;
     }
@@ -67,15 +82,21 @@ private:
 
   void skip_each(double seconds) {
     const std::vector<LoopId> loops = unchecked();
-    const Rewrite skippable = instrument::skippable(judge_.base(), session_.program, loops);
+    const Rewrite skippable = instrument::skippable(judge_.base(), session_.program, loops, spans_);
     for (const LoopId loop : loops)
       if (judge_.notices(with_probes(instrument::skipping(skippable, loop)), seconds).value_or(false))
         finalist_.coverage[loop] = Coverage::Output;
   }
 
-  void compare_arrays() {
+  /// Arrays may differ by rounding that the output shows to be harmless, so a difference counts against a
+  /// region only once the check is known to be blind to it.
+  void compare_arrays(Coverage if_same) {
     std::vector<LoopId> loops = unchecked();
-    std::erase_if(loops, [&](LoopId loop) { return !session_.findings[loop].footprint; });
+    std::erase_if(loops, [&](LoopId loop) {
+      return std::ranges::any_of(spans_.at(loop),
+                                 [&](LoopId part) { return !session_.findings[part].footprint; });
+    });
+    std::set<LoopId> differing;
     const Rewrite variant = rewrite_of(session_, judge_, finalist_);
     for (const Case& test : judge_.cases()) {
       if (loops.empty())
@@ -85,16 +106,19 @@ private:
       for (const LoopId loop : original.ok() && moved.ok() ? loops : std::vector<LoopId>()) {
         const Agreement agreement = compare(loop, original, moved, loops, test);
         if (agreement == Agreement::Different)
-          drop(loop, "what it wrote differed from the original's");
-        else if (agreement == Agreement::Same && finalist_.coverage.contains(loop))
-          finalist_.coverage[loop] = Coverage::Arrays;
+          differing.insert(loop);
+        if (agreement != Agreement::NoEvidence)
+          finalist_.coverage[loop] = differing.contains(loop) ? Coverage::None : if_same;
       }
     }
+    if (if_same == Coverage::Arrays)
+      for (const LoopId loop : differing)
+        drop(loop, "what it wrote differed from the original's");
   }
 
   Measurement record(const Rewrite& rewrite, const std::vector<LoopId>& loops, const Case& test) {
     return judge_.observe(
-        with_probes(instrument::recorded(rewrite, session_.program, session_.findings, loops)), test);
+        with_probes(instrument::recorded(rewrite, session_.program, session_.findings, loops, spans_)), test);
   }
 
   Agreement compare(LoopId loop, const Measurement& original, const Measurement& moved,
@@ -134,9 +158,16 @@ private:
   Judge& judge_;
   Finalist& finalist_;
   const std::optional<instrument::Profile>& profile_;
+  instrument::Spans spans_;
 };
 
 } // namespace
+
+double time_for_coverage(const Plan& plan, double build_seconds, double run_seconds) {
+  const double skipped =
+      std::min(static_cast<double>(plan.regions.size()), regions_worth_comparing(build_seconds, run_seconds));
+  return ((skipped + 2) * run_seconds) + (3 * build_seconds);
+}
 
 void check_coverage(Session& session, Judge& judge, Finalist& finalist, const Baselines& baselines,
                     const std::optional<instrument::Profile>& profile) {

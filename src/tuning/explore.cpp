@@ -2,48 +2,30 @@
 
 #include "search/genetic.h"
 #include "trial/machine.h"
-#include "tuning/contest.h"
+#include "tuning/coverage.h"
 #include "tuning/guess.h"
+#include "tuning/knobs.h"
+#include "tuning/screen.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <cstdlib>
 
 namespace acclimate::tuning {
 namespace {
 
-/// Ways to run the same threads: as the library likes, tied to cores, or sleeping between loops, which wins
-/// when other programs want the cores too.
-enum Placement : std::uint8_t { Free, Bound, Passive };
+/// What the default search may cost, in builds and runs of the original. The promise is 30, and a step's cost
+/// is known only after it.
+constexpr double most_cycles = 28;
 
-Environment environment_for(std::size_t placement) {
-  Environment environment;
-  if (placement == Bound)
-    environment = {{"OMP_PROC_BIND", "spread"}, {"OMP_PLACES", "cores"}};
-  if (placement == Passive)
-    environment = {{"OMP_WAIT_POLICY", "passive"}};
-  if (const std::optional<int> quota = trial::core_quota())
-    environment["OMP_NUM_THREADS"] = std::to_string(*quota);
-  // What the user has set was part of every measurement, so it stays with the winner.
-  for (const char* name : {"OMP_NUM_THREADS", "OMP_PROC_BIND", "OMP_PLACES", "OMP_WAIT_POLICY"})
-    if (const char* value = std::getenv(name))
-      environment[name] = value;
-  return environment;
-}
+/// The guess, and what mends it, get their turn however quick the original is to build and run.
+constexpr std::size_t fewest_variants = 3;
 
-/// The last gene chooses the placement.
-void add_placement(search::Guess& guess) {
-  constexpr double share = 0.2;
-  search::Move passive{{}, 1};
-  guess.genome.push_back(Free);
-  const std::size_t last = guess.genome.size() - 1;
-  for (std::size_t gene = 0; gene <= last; ++gene)
-    passive.values[gene] = gene < last ? guess.genome[gene] : std::size_t{Passive};
-  guess.parts.insert(guess.parts.begin(), passive);
-  guess.alternatives.push_back({{{last, Bound}}, share});
-  guess.alternatives.push_back({{{last, Passive}}, share});
+Words flags_of(const Judge& judge, const Finalist& finalist) {
+  Words flags = finalist.own_flags ? Words() : judge.base().cflags;
+  append(flags, finalist.flags);
+  return flags;
 }
 
 class Explorer {
@@ -51,15 +33,18 @@ public:
   Explorer(Session& session, Judge& judge, const targets::Target& target, const Baselines& baselines,
            const std::optional<instrument::Profile>& profile)
       : session_(session), judge_(judge), target_(target), baselines_(baselines), profile_(profile),
-        exact_(judge.is_exact()) {}
+        exact_(judge.is_exact()), cost_before_(cost_so_far() - session.result.costs.search) {}
 
   std::optional<Finalist> run() {
-    const bool genetic = session_.settings.search == "ga";
-    genes_ = target_.genes(session_.program, session_.findings, {.exact = exact_, .one_bit = genetic});
+    genes_ = target_.genes(session_.program, session_.findings, {.exact = exact_, .one_bit = is_genetic()});
     const search::Cost cost = [this](const Genome& genome, int sample) { return measure(genome, sample); };
-    const search::Best best = genetic ? search_genetically(cost) : search_from_guess(cost);
+    const search::Best best = is_genetic() ? search_genetically(cost) : search_from_guess(cost);
     session_.budget.reserve(0);
+    session_.result.costs.search = cost_so_far() - cost_before_;
     Finalist chosen = finalist_of(best.genome);
+    // Each contest is a chance for luck to pick a variant that the races found no better.
+    if (chosen.plan.regions.empty() && session_.result.raced > 0)
+      return std::nullopt;
     const auto known = working_.find(trial::key_of(rewrite_of(session_, judge_, chosen)));
     if (known == working_.end())
       return fastest_;
@@ -68,6 +53,18 @@ public:
   }
 
 private:
+  [[nodiscard]] bool is_genetic() const { return session_.settings.search == "ga"; }
+
+  /// Finding out why a variant's results differ is part of the checks.
+  [[nodiscard]] double cost_so_far() const { return session_.bench.cost() - judge_.cost_of_studies(); }
+
+  [[nodiscard]] bool can_afford(double builds, double runs) const {
+    const Costs& costs = session_.result.costs;
+    const double run = fastest_ ? fastest_->trial.seconds : base().trial.seconds;
+    return cost_so_far() - cost_before_ + (builds * costs.build) + (runs * run) <=
+           most_cycles * costs.cycle();
+  }
+
   search::Best search_genetically(const search::Cost& cost) {
     constexpr std::uint64_t few_trips = 1000;
     // Loops of few iterations may be left out, but not one that holds the time in the loops within it.
@@ -90,17 +87,51 @@ private:
       genes_ = hot_genes(std::move(genes_), *profile_);
     const int cores = trial::core_quota().value_or(trial::visible_cores());
     search::Guess guess = profile_ ? make_guess(genes_, *profile_, cores) : make_blind_guess(genes_);
-    add_placement(guess);
-    return search::guided_search(guess, cost);
+    add_knobs(guess);
+    return search::guided_search(
+        guess, cost,
+        [this](const Genome& genome, const std::vector<search::Move>& moves) { return race(genome, moves); },
+        static_cast<std::uint64_t>(session_.settings.seed));
   }
 
-  [[nodiscard]] Finalist finalist_of(Genome genome) const {
-    const std::size_t placement = genome.size() > genes_.size() ? genome.back() : std::size_t{Free};
-    genome.resize(genes_.size());
-    Finalist finalist{&target_, target_.plan(session_.program, session_.findings, genes_, genome)};
-    if (std::ranges::any_of(all_regions(finalist.plan),
-                            [](const Region* region) { return describe(*region) != "simd"; }))
-      finalist.environment = environment_for(placement);
+  /// Each gets a gene of one bit, after those of the loops.
+  void add_knobs(search::Guess& guess) {
+    knobs_ = knobs_for(session_, judge_, baselines_, genes_);
+    for (const Knob& knob : knobs_) {
+      (knob.is_rescue ? guess.rescues : guess.settings).push_back({{{guess.genome.size(), 1}}, 1});
+      guess.genome.push_back(0);
+    }
+  }
+
+  std::optional<search::Screening> race(const Genome& genome, const std::vector<search::Move>& moves) {
+    // A metric is a figure for the whole run, and need not follow the time in any loop.
+    if (!profile_ || !session_.settings.metric.empty() || judge_.is_exact() != exact_)
+      return std::nullopt;
+    const auto rewrite = [&](const Genome& layer) {
+      return rewrite_of(session_, judge_, finalist_of(layer));
+    };
+    // The winners' clean build and the knobs come after.
+    const auto affordable = [&](double builds) { return can_afford(builds + 5, 8); };
+    session_.budget.reserve(fastest_ ? time_for_checks(*fastest_) + (2 * session_.result.costs.cycle()) : 0);
+    return screen({session_, *std::ranges::max_element(judge_.cases(), {}, &Case::seconds), space(),
+                   *profile_, rewrite, affordable},
+                  genome, moves);
+  }
+
+  [[nodiscard]] Space space() const { return {session_.program, session_.findings, target_, genes_}; }
+
+  [[nodiscard]] Finalist finalist_of(const Genome& genome) const {
+    Finalist finalist{&target_, space().plan(genome)};
+    for (std::size_t index = 0; index < knobs_.size(); ++index) {
+      if (genome[genes_.size() + index] == 0)
+        continue;
+      const Knob& knob = knobs_[index];
+      append(finalist.flags, knob.flags);
+      finalist.own_flags = finalist.own_flags || knob.own_flags;
+      if (std::ranges::any_of(finalist.plan.regions, starts_threads))
+        for (const auto& [name, value] : knob.environment)
+          finalist.thread_settings[name] = value;
+    }
     return finalist;
   }
 
@@ -116,6 +147,8 @@ private:
     const std::string key = trial::key_of(rewrite);
     if (const auto known = costs_.find({key, sample}); known != costs_.end())
       return known->second;
+    if (!is_genetic() && sample == 0 && variants_++ >= fewest_variants && !can_afford(1.5, 3))
+      return std::nullopt;
     // Until a variant works there is nothing to keep time for.
     session_.budget.reserve(fastest_ ? time_for_checks(*fastest_) : 0);
     const double best_cost = std::min(base().trial.cost, fastest_ ? fastest_->trial.cost : search::failed);
@@ -148,7 +181,9 @@ private:
       session_.status.trials = ++session_.result.trials;
     if (!trial.ok() && sample == 0)
       session_.result.rejections.push_back(
-          {describe(session_, finalist.plan), trial.problem(), trial.stopped});
+          {describe(session_, finalist.plan) +
+               (finalist.flags.empty() ? "" : ", with " + shell_join(finalist.flags)),
+           trial.problem(), trial.stopped});
     if (trial.ok() && trial.cost < working_[key].cost)
       working_[key] = trial;
     if (trial.ok() && (!fastest_ || trial.cost < fastest_->trial.cost)) {
@@ -159,11 +194,11 @@ private:
   }
 
   [[nodiscard]] double time_for_checks(const Finalist& finalist) const {
-    // A run for each region that is skipped, and two more in case arrays must be compared.
-    const double runs = static_cast<double>(finalist.plan.regions.size()) + 2;
-    const double builds = 3 * std::min(session_.bench.build_seconds(), session_.budget.total() / 20);
-    return (runs * base().trial.seconds) + builds +
-           time_for_contest(baselines_, finalist.trial, session_.budget.total());
+    const double build = std::min(session_.result.costs.build, session_.budget.total() / 20);
+    // The contest may get a lane for the flags alone.
+    return time_for_coverage(finalist.plan, build, base().trial.seconds) +
+           time_for_contest(baselines_, finalist.trial, session_.budget.total()) +
+           (finalist.flags.empty() ? 0 : build + (3 * base().trial.seconds));
   }
 
   Session& session_;
@@ -172,32 +207,17 @@ private:
   const Baselines& baselines_;
   const std::optional<instrument::Profile>& profile_;
   bool exact_;
+  double cost_before_;
+  std::size_t variants_ = 0;
   std::vector<Gene> genes_;
+  std::vector<Knob> knobs_;
   std::map<std::pair<std::string, int>, double>
       costs_; ///< By rewrite and sample: several genomes give one rewrite.
   std::map<std::string, Trial> working_;
   std::optional<Finalist> fastest_;
 };
 
-void collect(const std::vector<Region>& regions, std::vector<const Region*>& all) {
-  for (const Region& region : regions) {
-    all.push_back(&region);
-    collect(region.children, all);
-  }
-}
-
 } // namespace
-
-std::vector<const Region*> all_regions(const Plan& plan) {
-  std::vector<const Region*> all;
-  collect(plan.regions, all);
-  return all;
-}
-
-std::string describe(const Region& region) {
-  const auto mapping = region.parameters.find("mapping");
-  return mapping == region.parameters.end() ? "moved" : mapping->second;
-}
 
 std::string describe(const Session& session, const Plan& plan) {
   Words parts;
@@ -208,9 +228,26 @@ std::string describe(const Session& session, const Plan& plan) {
 
 Rewrite rewrite_of(const Session& session, const Judge& judge, const Finalist& finalist) {
   Rewrite rewrite = finalist.target->emit(session.program, session.findings, finalist.plan);
-  rewrite.cflags.insert(rewrite.cflags.begin(), judge.base().cflags.begin(), judge.base().cflags.end());
-  rewrite.environment.insert(finalist.environment.begin(), finalist.environment.end());
+  Words flags = flags_of(judge, finalist);
+  std::erase_if(flags, [&](const std::string& flag) { return std::ranges::count(rewrite.cflags, flag) > 0; });
+  rewrite.cflags.insert(rewrite.cflags.begin(), flags.begin(), flags.end());
+  rewrite.environment.insert(finalist.thread_settings.begin(), finalist.thread_settings.end());
+  if (std::ranges::any_of(finalist.plan.regions, starts_threads))
+    rewrite.environment.merge(default_thread_environment());
   return rewrite;
+}
+
+Controls controls_of(const Session& session, const Judge& judge, const Finalist& finalist) {
+  Controls controls;
+  Finalist plain = finalist;
+  plain.thread_settings.clear();
+  const Rewrite rewrite = rewrite_of(session, judge, plain);
+  if (!finalist.thread_settings.empty())
+    controls.default_threads = rewrite;
+  // Another compiler is no more the loops' doing than a flag is.
+  if (!finalist.flags.empty() || rewrite.needs_clang)
+    controls.flags_alone = {.cflags = flags_of(judge, finalist), .needs_clang = rewrite.needs_clang};
+  return controls;
 }
 
 std::optional<Finalist> explore(Session& session, Judge& judge, const targets::Target& target,

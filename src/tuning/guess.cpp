@@ -1,24 +1,61 @@
 #include "tuning/guess.h"
 
+#include "tuning/regions.h"
+
 #include <algorithm>
+#include <ranges>
 
 namespace acclimate::tuning {
 namespace {
 
-constexpr double least_share = 0.005;
+constexpr double least_hot_share = 0.003;
 
 /// Waking a team of threads and waiting for it takes a few microseconds.
 constexpr double least_seconds_an_entry = 20e-6;
 
-bool has(const std::string& value, std::string_view feature) {
-  return value.find(feature) != std::string::npos;
+std::set<std::string> features_of(const Gene& gene, std::size_t value) {
+  std::set<std::string> features;
+  if (value != 0)
+    for (const auto feature : std::views::split(gene.values[value], '+'))
+      features.emplace(feature.begin(), feature.end());
+  return features;
 }
 
-std::optional<std::size_t> value_with(const Gene& gene, bool threads, bool simd) {
-  for (std::size_t value = 0; value < gene.values.size(); ++value)
-    if (has(gene.values[value], "threads") == threads && has(gene.values[value], "simd") == simd)
-      return value;
-  return std::nullopt;
+/// The value most like the suggested one among those that fit the loop's role.
+std::size_t value_for(const Gene& gene, bool threads, bool may_use_simd) {
+  const std::set<std::string> suggested = features_of(gene, gene.suggested);
+  std::size_t best = 0;
+  std::optional<int> best_likeness;
+  for (std::size_t value = 0; value < gene.values.size(); ++value) {
+    if (has_feature(gene.values[value], "threads") != threads)
+      continue;
+    int likeness = 0;
+    for (const std::string& feature : features_of(gene, value))
+      likeness += suggested.contains(feature) && (may_use_simd || feature != "simd") ? 1 : -2;
+    if (!best_likeness || likeness > *best_likeness) {
+      best = value;
+      best_likeness = likeness;
+    }
+  }
+  return best;
+}
+
+/// Threads that come only with a change that the target does not suggest are left to the search.
+bool offers_threads(const Gene& gene) {
+  return has_feature(gene.values[gene.suggested], "threads") ||
+         std::ranges::count(gene.values, "threads") > 0;
+}
+
+double share_with_spans(const Gene& gene, const instrument::Profile& profile) {
+  double share = profile.share_of(gene.loop);
+  for (const LoopId loop : gene.spans)
+    share += profile.share_of(loop);
+  return share;
+}
+
+/// Later values promise less.
+double promise_of(std::size_t value, double share) {
+  return share / (1 + (0.1 * static_cast<double>(value)));
 }
 
 class Guesser {
@@ -38,11 +75,21 @@ public:
     for (const Gene& gene : genes_) {
       // A loop that mostly runs inside another's threads would only pay for starting its own.
       const bool threads = chosen_for[gene.loop] > profile_.of(gene.loop).seconds / 4;
-      const bool simd = has(gene.values[gene.suggested], "simd") && trips_an_entry(gene.loop) >= 4;
-      genome.push_back(
-          value_with(gene, threads, simd).value_or(value_with(gene, threads, false).value_or(0)));
+      genome.push_back(value_for(gene, threads, trips_an_entry(gene.loop) >= 4));
     }
     return genome;
+  }
+
+  /// Whether threads could pay on this loop, with the others as the guess has them.
+  [[nodiscard]] bool has_room_for_threads(LoopId loop) const {
+    double inside_others = 0;
+    for (const auto& [nest, seconds] : profile_.nests)
+      if (const auto place = std::ranges::find(nest, loop); place != nest.end())
+        inside_others += std::ranges::find(nest, loop_for_threads(nest, no_id)) < place ? seconds : 0;
+    const instrument::LoopProfile counts = profile_.of(loop);
+    return cores_ > 1 && inside_others <= counts.seconds / 2 &&
+           (counts.seconds == 0 ||
+            counts.seconds >= least_seconds_an_entry / 10 * static_cast<double>(counts.entries));
   }
 
 private:
@@ -55,7 +102,7 @@ private:
   [[nodiscard]] bool deserves_threads(LoopId loop, double least_trips) const {
     const instrument::LoopProfile counts = profile_.of(loop);
     const auto gene = gene_of_.find(loop);
-    return gene != gene_of_.end() && value_with(genes_[gene->second], true, false) &&
+    return gene != gene_of_.end() && offers_threads(genes_[gene->second]) &&
            trips_an_entry(loop) >= least_trips &&
            counts.seconds >= least_seconds_an_entry * static_cast<double>(counts.entries);
   }
@@ -80,14 +127,14 @@ void add_single_moves(search::Guess& guess, const Gene& gene, std::size_t index,
   if (guess.genome[index] != 0)
     guess.parts.push_back({{{index, guess.genome[index]}}, share});
   for (std::size_t value = 0; value < gene.values.size(); ++value)
-    if (allow_threads || !has(gene.values[value], "threads"))
-      guess.alternatives.push_back({{{index, value}}, share});
+    if (allow_threads || !has_feature(gene.values[value], "threads"))
+      guess.alternatives.push_back({{{index, value}}, promise_of(value, share)});
 }
 
 } // namespace
 
 std::vector<Gene> hot_genes(std::vector<Gene> genes, const instrument::Profile& profile) {
-  std::erase_if(genes, [&](const Gene& gene) { return profile.share_of(gene.loop) < least_share; });
+  std::erase_if(genes, [&](const Gene& gene) { return share_with_spans(gene, profile) < least_hot_share; });
   return genes;
 }
 
@@ -96,14 +143,12 @@ search::Guess make_guess(const std::vector<Gene>& genes, const instrument::Profi
   search::Guess guess{guesser.genome()};
   for (std::size_t index = 0; index < genes.size(); ++index) {
     const Gene& gene = genes[index];
-    const instrument::LoopProfile counts = profile.of(gene.loop);
-    const bool long_enough =
-        counts.seconds >= least_seconds_an_entry / 10 * static_cast<double>(counts.entries);
-    add_single_moves(guess, gene, index, profile.share_of(gene.loop), long_enough && cores > 1);
-    if (!has(gene.values[guess.genome[index]], "threads"))
+    add_single_moves(guess, gene, index, share_with_spans(gene, profile),
+                     guesser.has_room_for_threads(gene.loop));
+    if (!has_feature(gene.values[guess.genome[index]], "threads"))
       continue;
     // Handing the threads to the loops inside changes several genes at once.
-    search::Move inwards{{}, profile.share_of(gene.loop)};
+    search::Move inwards{{}, profile.share_of(gene.loop) / 2};
     const Genome other = guesser.genome(gene.loop);
     for (std::size_t changed = 0; changed < other.size(); ++changed)
       if (other[changed] != guess.genome[changed])

@@ -91,7 +91,9 @@ trial::Difference Judge::verify(Case& test, const Outputs& found, const Rewrite&
     test.reference.learn_build_dates(found);
   trial::Difference difference = test.reference.compare(found);
   if (difference && !exact_) {
+    const double before = session_.bench.cost();
     study_rounding(test, found, options.only_flags || rewrite.changes_rounding, options.only_flags);
+    cost_of_studies_ += session_.bench.cost() - before;
     difference = test.reference.compare(found);
   }
   const bool is_finalist = options.fresh && !rewrite.edits.empty();

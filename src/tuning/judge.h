@@ -52,6 +52,9 @@ public:
   [[nodiscard]] const Rewrite& base() const { return base_; }
   void set_base(Rewrite base) { base_ = std::move(base); }
 
+  /// The part of the bench's cost that went into finding out why results differ.
+  [[nodiscard]] double cost_of_studies() const { return cost_of_studies_; }
+
   /// The loops whose sums may be widened.
   [[nodiscard]] std::vector<LoopId> summing_loops() const;
 
@@ -68,6 +71,7 @@ private:
   std::vector<Case> cases_;
   Rewrite base_;
   bool exact_;
+  double cost_of_studies_ = 0;
 };
 
 } // namespace acclimate::tuning

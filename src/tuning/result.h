@@ -3,6 +3,8 @@
 #include "project/project.h"
 #include "trial/expectation.h"
 
+#include <algorithm>
+
 namespace acclimate::tuning {
 
 /// How a moved loop's results were shown to be right, beyond its proof.
@@ -10,6 +12,7 @@ enum class Coverage : std::uint8_t {
   Output,   ///< The check fails when the loop is skipped, so it sees the loop.
   Arrays,   ///< The check is blind to it, but what it writes was compared.
   Enclosed, ///< It is part of another moved loop.
+  Compared, ///< What it writes was compared, which spared the run without it.
   None,
 };
 
@@ -22,6 +25,7 @@ struct LoopSummary {
   std::uint64_t trips = 0;
   std::string detail; ///< For a moved loop how it moved, for another why it stayed.
   Coverage coverage = Coverage::None;
+  std::optional<std::string> traced; ///< What the trace showed, for a loop that is tested and not proven.
 };
 
 /// Measured medians, summed over the test cases. With `--metric` they are scaled from it, and only their
@@ -32,7 +36,29 @@ struct Times {
   std::optional<double> variant; ///< The search's best; absent if there was none that worked.
   std::size_t rounds = 0;        ///< Of fresh interleaved runs; 0 if the figures are from before them.
 
-  [[nodiscard]] double baseline() const { return std::min(own, native.value_or(own)); }
+  std::optional<double> flags_alone;     ///< The unchanged source with the flags that the search added.
+  std::optional<double> default_threads; ///< The variant without the thread settings that the search chose.
+
+  [[nodiscard]] double baseline() const {
+    return std::min({own, native.value_or(own), flags_alone.value_or(own)});
+  }
+
+  /// With a variant, the product of these three is its speed-up over the user's own build.
+  [[nodiscard]] double gain_from_flags() const { return own / baseline(); }
+  [[nodiscard]] double gain_from_loops() const { return baseline() / default_threads.value_or(*variant); }
+  [[nodiscard]] double gain_from_thread_settings() const {
+    return default_threads.value_or(*variant) / *variant;
+  }
+};
+
+/// In seconds. A stored run counts with what it took when it was made.
+struct Costs {
+  double build = 0;  ///< Of the original.
+  double run = 0;    ///< Of the original, on every case.
+  double search = 0; ///< The profile, the races and the variants.
+  double checks = 0; ///< All other builds and runs: the study, the baselines, coverage and the contest.
+
+  [[nodiscard]] double cycle() const { return build + run; }
 };
 
 struct Rejection {
@@ -58,6 +84,9 @@ struct Result {
   std::vector<Rejection> rejections;
   Words notes;
   std::size_t trials = 0; ///< Distinct variants.
+  std::size_t raced = 0;  ///< Alternatives for single nests that were timed in races.
+  Costs costs;
+  double traceable_share = 0; ///< Of the time, in loops that `--trust-tests` could try.
   std::size_t resumed_runs = 0;
   double seconds = 0;
 

@@ -15,12 +15,19 @@ LoopSummary summary_of(const Session& session, LoopId id, const instrument::Prof
           profile.of(id).trips};
 }
 
-std::vector<LoopSummary> moved_loops(const Session& session, const Finalist& winner,
-                                     const instrument::Profile& profile) {
+std::vector<LoopSummary> summaries_of(const Session& session, const Finalist& winner,
+                                      const instrument::Profile& profile) {
   std::vector<LoopSummary> loops;
   for (const Region* region : all_regions(winner.plan)) {
     LoopSummary& loop = loops.emplace_back(summary_of(session, region->loop, profile));
     loop.detail = describe(*region) + (region->guard.checks_at_run_time() ? ", under a run-time check" : "");
+    const std::vector<LoopId> parts = loops_of(session.program, *region);
+    loop.share = 0;
+    for (const LoopId part : parts) {
+      loop.share += profile.share_of(part);
+      if (session.findings[part].tested)
+        loop.traced = session.findings[part].reason;
+    }
     const auto coverage = winner.coverage.find(region->loop);
     loop.coverage = coverage == winner.coverage.end() ? Coverage::Enclosed : coverage->second;
   }
@@ -39,11 +46,10 @@ std::vector<LoopSummary> hot_serial_loops(const Session& session, const Plan& pl
                                           const instrument::Profile& profile) {
   constexpr double least_share = 0.05;
   constexpr std::size_t most_loops = 8;
-  const std::vector<const Region*> regions = all_regions(plan);
+  const std::set<LoopId> moved = moved_loops(session.program, plan);
   std::map<LoopId, double> shares;
   for (const auto& [nest, seconds] : profile.nests)
-    if (std::ranges::none_of(
-            regions, [&](const Region* region) { return std::ranges::count(nest, region->loop) > 0; }))
+    if (std::ranges::none_of(nest, [&](LoopId loop) { return moved.contains(loop); }))
       for (const LoopId loop : nest)
         shares[loop] += seconds / profile.seconds;
   std::vector<LoopSummary> loops;
@@ -62,14 +68,30 @@ std::vector<LoopSummary> hot_serial_loops(const Session& session, const Plan& pl
   return loops;
 }
 
+/// The time in loops that a trace could admit, and that no threads already run.
+double traceable_share(const Session& session, const Plan& plan, const instrument::Profile& profile) {
+  const std::set<LoopId> threaded = moved_loops(session.program, plan, true);
+  double share = 0;
+  for (const auto& [nest, seconds] : profile.nests) {
+    const auto threads = std::ranges::find_if(nest, [&](LoopId loop) { return threaded.contains(loop); });
+    if (std::any_of(nest.begin(), threads,
+                    [&](LoopId loop) { return session.findings[loop].hypothesis != nullptr; }))
+      share += seconds / profile.seconds;
+  }
+  return share;
+}
+
 } // namespace
 
 void summarise(Session& session, const Judge& judge, const Finalist* winner,
                const std::optional<instrument::Profile>& profile) {
   Result& result = session.result;
   const instrument::Profile times = profile.value_or(instrument::Profile());
-  if (winner != nullptr)
-    result.moved = moved_loops(session, *winner, times);
+  if (winner != nullptr) {
+    result.moved = summaries_of(session, *winner, times);
+  }
+  if (!session.settings.trust_tests)
+    result.traceable_share = traceable_share(session, winner != nullptr ? winner->plan : Plan(), times);
   result.left_serial = hot_serial_loops(session, winner != nullptr ? winner->plan : Plan(), times);
   for (const Case& test : judge.cases()) {
     for (trial::Allowance& allowance :
@@ -84,6 +106,7 @@ void summarise(Session& session, const Judge& judge, const Finalist* winner,
   }
   result.native_flags = session.project.native_flags();
   result.resumed_runs = session.bench.resumed_runs();
+  result.costs.checks = session.bench.cost() - result.costs.search;
   result.seconds = session.budget.spent();
 }
 

@@ -75,7 +75,8 @@ void select(Session& session, Judge& judge, const Baselines& baselines,
   std::optional<Contender> variant;
   if (finalist && !finalist->plan.regions.empty())
     variant = {rewrite_of(session, judge, *finalist), finalist->trial};
-  const Contest contest = hold_contest(session, judge, baselines, variant);
+  const Contest contest = hold_contest(session, judge, baselines, variant,
+                                       variant ? controls_of(session, judge, *finalist) : Controls());
   result.times = contest.times;
   result.stays_because = variant ? contest.variant_loses_because : why_nothing_was_found(session, judge);
   if (finalist && variant) {

@@ -62,6 +62,10 @@ struct acclimate_visit {
 
 int acclimate_skips(int acclimate_loop);
 
+/* Gives the version to run at this entry to the site, or -1 for the first version, untimed. */
+int acclimate_enter_site(unsigned acclimate_site);
+void acclimate_leave_site(const int* acclimate_version);
+
 /* Gives 0 unless this entry to the loop is to be recorded. The other three then do nothing. */
 int acclimate_begin_record(int acclimate_loop);
 void acclimate_watch_array(int acclimate_record, const volatile void* acclimate_begin,

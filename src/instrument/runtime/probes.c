@@ -123,8 +123,6 @@ SHARED int acclimate_skips(int loop) {
    their hash, a count), then that many samples as doubles, then for each a byte that says whether the loop
    changed it. */
 
-enum { most_samples = 1 << 18 };
-
 struct watched {
   const unsigned char* begin;
   size_t bytes;
@@ -204,6 +202,7 @@ SHARED void acclimate_watch_array(int record, const volatile void* begin, const 
   array.width = real_bytes == 4 || real_bytes == 8 ? (size_t)real_bytes : 0;
   const size_t element = array.width > 0 ? array.width : 1;
   const size_t elements = array.bytes / element;
+  const size_t most_samples = strtoul(getenv("ACCLIMATE_RECORD"), NULL, 10);
   const size_t step = (elements / most_samples) + 1;
   array.stride = step * element;
   array.count = (elements + step - 1) / step;

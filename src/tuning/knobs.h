@@ -1,0 +1,24 @@
+#pragma once
+
+#include "tuning/baselines.h"
+
+namespace acclimate::tuning {
+
+/// A setting of the whole program, which is on or off.
+struct Knob {
+  Words flags;
+  Environment environment;
+  bool own_flags = false; ///< Start from the user's flags, and not from the judge's base.
+  /// Only for a program that threads do little for, which is how other load on the cores shows.
+  bool is_rescue = false;
+};
+
+/// The compiler flags and thread settings worth a trial here, the most promising first. None lets the
+/// compiler reorder arithmetic, and none overrides a variable that the user has set.
+[[nodiscard]] std::vector<Knob> knobs_for(const Session& session, const Judge& judge,
+                                          const Baselines& baselines, const std::vector<Gene>& genes);
+
+/// What threads run with when no knob is on.
+[[nodiscard]] Environment default_thread_environment();
+
+} // namespace acclimate::tuning
