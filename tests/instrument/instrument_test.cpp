@@ -2,6 +2,7 @@
 #include "instrument/profile.h"
 #include "instrument/record.h"
 #include "instrument/skip.h"
+#include "instrument/versions.h"
 #include "instrument/widen.h"
 #include "instrument/wrap.h"
 
@@ -68,6 +69,38 @@ private:
 INSTANTIATE_TEST_SUITE_P(Compilers, Instrumented,
                          testing::Values("gcc -std=c89", "clang-19 -std=c23", "g++ -std=c++98 -x c++",
                                          "clang++-19 -std=c++20 -x c++"));
+
+TEST_P(Instrumented, EachLapRunsItsScheduledVersionAndTheLastEndsTheRun) {
+  const Program program = program_of(R"(#include <stdio.h>
+static void inner(void) { int k; ‹for (k = 0; k < 1; ++k) ¦fputs("-", stdout);› }
+int main(void) {
+  int step, i;
+  setbuf(stdout, NULL);
+  for (step = 0; step < 5; ++step)
+    ‹for (i = 0; i < 1; ++i) ¦{ putchar('a'); inner(); }›
+  return 0;
+})");
+  const std::size_t letter = program.files[0].text.find("'a'");
+  const Edit macros{"main.c", 0, 0, "enum { other = 'b' };\n"};
+  const std::vector<Site> sites{{program.loops[0].range, 1, 5}, {program.loops[1].range, 3, 5}};
+  const std::optional<Rewrite> rewrite = with_versions(
+      program, sites,
+      {{}, {{macros, {"main.c", letter, 3, "other"}}}, {{macros, {"main.c", letter, 3, "other + 1"}}}});
+  ASSERT_TRUE(rewrite.has_value());
+  build(program, *rewrite);
+
+  const Measurement whole = run(scheduled(*rewrite, sites, {{}, {}}).environment);
+  EXPECT_EQ(whole.outputs.at(standard_output), "a-a-a-a-a-");
+  const Laps laps = read_laps(sites, whole.probes);
+  EXPECT_TRUE(laps.seconds[0].empty());
+  ASSERT_EQ(laps.seconds[1].size(), 5U);
+  EXPECT_GT(laps.seconds[1][4], 0);
+  EXPECT_FALSE(laps.open.has_value());
+  EXPECT_EQ(output(scheduled(*rewrite, sites, {{}, {2, 0, 1}}).environment), "c-a-b-");
+
+  const Edit across_the_edge{"main.c", program.loops[1].range.begin - 2, 4, ""};
+  EXPECT_FALSE(with_versions(program, sites, {{}, {}, {{across_the_edge}}}).has_value());
+}
 
 TEST_P(Instrumented, TheProfileCountsAndTimesLoopsHoweverTheyAreLeft) {
   const Program program = program_of("\xEF\xBB\xBF"

@@ -140,6 +140,36 @@ TEST(Guided, IsNotMisledByOneDisturbedRun) {
   EXPECT_EQ(guided_search(replay.guess({1}), replay.cost()).genome, Genome{1});
 }
 
+Screen naming(const std::vector<Move>& winners) {
+  return [winners](const Genome&, const std::vector<Move>&) { return Screening{winners}; };
+}
+
+TEST(Guided, TakesTheWinnersOfAScreeningInOneRun) {
+  Replay replay{{{8, 4, 1}, {8, 4, 1}, {8, 4, 1}}};
+  const Screen screen = naming({{{{0, 2}}, 0.2}, {{{1, 2}}, 0.2}, {{{2, 2}}, 0.2}});
+  EXPECT_EQ(guided_search(replay.guess({1, 1, 1}), replay.cost(), screen).genome, (Genome{2, 2, 2}));
+  EXPECT_EQ(std::set(replay.asked.begin(), replay.asked.end()).size(), 3U);
+}
+
+TEST(Guided, BreedsAWinnerOutThatFailsInTheCleanBuild) {
+  for (std::uint64_t seed = 1; seed <= 5; ++seed) {
+    Replay replay{{{8, 4, 1}, {8, 4, failed}, {8, 4, 1}}};
+    const Screen screen = naming({{{{0, 2}}, 0.2}, {{{1, 2}}, 0.2}, {{{2, 2}}, 0.2}});
+    const Best best = guided_search(replay.guess({1, 1, 1}), replay.cost(), screen, seed);
+    EXPECT_EQ(best.genome[1], 1U);
+    EXPECT_LT(best.cost, 12);
+  }
+}
+
+TEST(Guided, ARescueIsTriedOnlyWhenTheGuessGainsLittle) {
+  for (const double guessed : {4.0, 12.0}) {
+    Replay replay{{{10, guessed}, {3, 0}}};
+    const Guess guess{.genome = {1, 0}, .rescues = {{{{1, 1}}, 1}}};
+    static_cast<void>(guided_search(guess, replay.cost()));
+    EXPECT_EQ(std::ranges::count(replay.asked, Genome{1, 1}) > 0, guessed > 10);
+  }
+}
+
 TEST(Guided, NeverEndsWorseThanTheOriginalOrTheGuess) {
   EXPECT_TRUE(rc::check([] {
     Replay replay;

@@ -49,6 +49,20 @@ TEST(Guess, ALoopOfFewIterationsPassesTheThreadsOn) {
   EXPECT_EQ(make_guess({outer(0)}, nest({3, 1000}), 4).genome, Genome{1});
 }
 
+TEST(Guess, TheSuggestedValueIsFittedToTheLoopsRole) {
+  const Gene tiles{1, {"serial", "threads", "tiled+threads", "interchanged", "tiled"}, 2};
+  EXPECT_EQ(make_guess({tiles}, nest({1, 1000}), 4).genome, Genome{2});
+  EXPECT_EQ(make_guess({outer(0), tiles}, nest({100, 1000}), 4).genome, (Genome{1, 4}));
+}
+
+TEST(Guess, ThreadsThatAreNotSuggestedStayInside) {
+  const Gene steps{0, {"serial", "team+threads"}, 0};
+  const search::Guess guess = make_guess({steps, outer(1)}, nest({100, 1000}), 4);
+  EXPECT_EQ(guess.genome, (Genome{0, 1}));
+  const std::map<std::size_t, std::size_t> team{{0, 1}};
+  EXPECT_EQ(std::ranges::count(guess.alternatives, team, &search::Move::values), 1);
+}
+
 TEST(Guess, OneCoreGetsNoThreads) {
   EXPECT_EQ(make_guess({outer(0), inner(1)}, nest({100, 1000}), 1).genome, (Genome{0, 2}));
 }
