@@ -22,20 +22,6 @@ SourceRange range_with_edits(const Program& program, SourceRange range, const st
   return range;
 }
 
-/// The first dimension of a section such as `[0:bins]` covers any others.
-WrittenArray array_of(const Reduction& reduction) {
-  const std::string& section = reduction.section;
-  const std::size_t colon = section.find(':');
-  std::size_t end = colon;
-  for (int depth = 1; depth > 0 && ++end < section.size();)
-    depth += (section[end] == '[' ? 1 : 0) - (section[end] == ']' ? 1 : 0);
-  WrittenArray array{.real_bytes = reduction.real_bytes};
-  array.span.pointer = reduction.name;
-  array.span.begin = colon == 1 ? "0" : section.substr(1, colon - 1);
-  array.span.end = fmt::format("({}) + ({})", array.span.begin, section.substr(colon + 1, end - colon - 1));
-  return array;
-}
-
 Wrap record_loop(const SourceRange& range, LoopId loop, const Footprint& footprint,
                  const std::vector<Reduction>& reductions) {
   const std::string record = fmt::format("acclimate_record_{}", loop);
@@ -138,10 +124,8 @@ Rewrite recorded(Rewrite variant, const Program& program, const Findings& findin
       append(footprint.conditions, findings[part].footprint->conditions);
       append(footprint.arrays, findings[part].footprint->arrays);
       for (const Reduction& reduction : findings[part].reductions)
-        if (reduction.section.empty())
+        if (reduction.section.empty()) // An array of accumulators is in the footprint.
           scalars.push_back(reduction);
-        else
-          footprint.arrays.push_back(array_of(reduction));
     }
     wraps.push_back(record_loop(range, loop, footprint, scalars));
   }

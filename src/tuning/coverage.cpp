@@ -19,7 +19,7 @@ constexpr double dispensable_share = 0.1;
 
 /// Comparing arrays takes two builds and two runs for any number of regions, and may leave some to skip.
 double regions_worth_comparing(double build_seconds, double run_seconds) {
-  return 5 + (3 * build_seconds / run_seconds);
+  return std::min(5 + (3 * build_seconds / run_seconds), 16.0);
 }
 
 class Inspector {

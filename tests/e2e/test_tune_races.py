@@ -48,8 +48,8 @@ def test_the_gains_of_flags_and_thread_settings_are_shown_apart(acclimate, folde
 
 
 def test_many_regions_are_checked_by_their_arrays_and_not_by_a_run_each(acclimate, folder):
-    work = "\n".join([WORK.replace("a[i] = x", "a[i] += x").replace("12", "3")] * 24)
-    write(folder, before="usleep(300000);", work=work)
+    work = "\n".join([WORK.replace("a[i] = x", "a[i] += x").replace("12", "2")] * 44)
+    write(folder, work=work)
     result = tune(acclimate, folder, "--search", "ga", "--population", "1", "--generations", "1")
     assert won(result)
     assert {loop["checked_by"] for loop in result["moved"]} == {"arrays"}
