@@ -17,3 +17,8 @@ add_dependencies(acclimate_instrument scripted_clock)
 if(TARGET instrument_tests)
   target_compile_definitions(instrument_tests PRIVATE ACCLIMATE_CLOCK_LIBRARY="$<TARGET_FILE:scripted_clock>")
 endif()
+
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS runtime/shadow.h runtime/trace.c)
+file(READ runtime/shadow.h shadow)
+file(READ runtime/trace.c trace)
+configure_file(runtime/trace_text.h.in instrument/trace_text.h @ONLY)

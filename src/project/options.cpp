@@ -38,6 +38,7 @@ const std::vector<Option>& options() {
     {"input", &S::inputs, Tune, "PATH", "File or folder that the program reads; may repeat"},
     {"writes", &S::writes, Tune, "DIR", "Outside folder that the program writes to; it gets an empty stand-in"},
     {"confirm", &S::confirm, Tune, "CMD", "Full-size run on which the winner is checked once"},
+    {"trust-tests", &S::trust_tests, Tune, "", "Also move unproven loops in which a trace of the cases shows no dependence"},
     {"budget", &S::budget, Tune, "TIME", "Time to spend, such as 90s (default 10m)", Positive},
     {"search", &S::search, Tune, "auto|ga", "Search strategy; ga is the published genetic algorithm"},
     {"seed", &S::seed, Tune, "N", "Seed of the search (default 1)"},

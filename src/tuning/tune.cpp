@@ -5,6 +5,7 @@
 #include "tuning/contest.h"
 #include "tuning/coverage.h"
 #include "tuning/summarise.h"
+#include "tuning/trust.h"
 
 #include <fmt/format.h>
 
@@ -114,6 +115,8 @@ const Result& tune(Session& session) {
   try {
     measure_baselines(session, judge, baselines);
     profile = profile_original(session, judge);
+    if (profile && session.settings.trust_tests)
+      admit_tested_loops(session, judge.cases(), *profile);
     finalist = search_targets(session, judge, baselines, profile);
   } catch (const trial::OutOfTime&) {
     session.note("The budget ran out before the search began.");

@@ -47,7 +47,7 @@ def tuning_cells(tuned: dict[str, Any] | None) -> list[str]:
     if tuned["selected"]["target"] == "cpu":
         basis = "original stays"
     else:
-        basis = "tested" if any(loop.get("tested") for loop in tuned["moved"]) else "proven"
+        basis = "tested" if any(loop.get("proof") == "tested" for loop in tuned["moved"]) else "proven"
         basis += "" if tuned["selected"]["verified"] else ", not verified"
     cycle = search.get("cycle_seconds")
     costs = [search.get("search_seconds", search["seconds"]), search.get("checks_seconds")]

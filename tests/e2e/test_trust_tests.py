@@ -1,0 +1,107 @@
+"""`--trust-tests` moves an unproven loop only if a trace of every case shows no dependence."""
+
+import pytest
+import tuned
+
+DECLARATIONS = """int order[N];
+struct triple { long double x, y, z; } wide[N];
+static double slow(double x) {
+  double steps[6];
+  for (int step = 0; step < 6; step++)
+    steps[step * 5 % 6] = x = sqrt(x + step);
+  return steps[order[0] % 6] + x;
+}
+__attribute__((noinline)) static double first(struct triple whole) { return whole.x; }"""
+
+# A permutation, unless there is an argument: then the last entry repeats the first.
+BEFORE = "for (int i = 0; i < N; i++) order[i] = argc > 1 && i == N - 1 ? 0 : i * 7 % N;"
+
+SCATTER = "for (int i = 0; i < N; i++) /* here */\n a[order[i]] = slow(i);"
+
+SCRATCH = """double line[16] = {0};
+  for (int i = 0; i < N / 8; i++) { /* here */
+    for (int k = 0; k < @FILLED@; k++)
+      line[order[k] % 16] = k + i;
+    double x = 0;
+    for (int k = 0; k < 16; k++)
+      x = slow(x + line[k]);
+    a[i] = x;
+  }"""
+
+
+def tune(acclimate, folder, work, *options, after=tuned.PRINT):
+    """The result, and the entry of the marked loop."""
+    tuned.write(folder, before=BEFORE, work=work, after=after, declarations=DECLARATIONS)
+    result = tuned.tune(acclimate, folder, *options)
+    line = (folder / "main.c").read_text().partition("/* here */")[0].count("\n") + 1
+    entries = [loop for loop in result["moved"] + result["left_serial"] if loop["line"] == line]
+    return result, entries[0] if entries else None
+
+
+def test_a_scatter_through_a_permutation_moves_only_with_the_option(acclimate, folder):
+    result, loop = tune(acclimate, folder, SCATTER)
+    assert loop in result["left_serial"]
+    assert "The trace" not in loop["reason"]
+
+    result, loop = tune(acclimate, folder, SCATTER, "--trust-tests")
+    assert tuned.won(result)
+    assert loop["proof"] == "tested"
+    assert "all 400000 iterations (1 entry) of 1 test case" in result["summary"]
+    assert "not proven" in (folder / "out/changes.patch").read_text()
+
+
+@pytest.mark.parametrize(
+    ("after", "clause"),
+    [(tuned.PRINT, " private(line)"), (tuned.PRINT + 'printf("%g\\n", line[3]);', " lastprivate(line)")],
+)
+def test_scratch_with_indirect_subscripts_gets_copies(acclimate, folder, after, clause):
+    result, loop = tune(acclimate, folder, SCRATCH.replace("@FILLED@", "16"), "--trust-tests", after=after)
+    assert tuned.won(result)
+    assert loop["proof"] == "tested"
+    assert clause in (folder / "out/changes.patch").read_text()
+
+
+@pytest.mark.parametrize(
+    ("work", "cause"),
+    [
+        pytest.param(
+            "for (int i = 0; i < N; i++) /* here */\n a[order[i]] = slow(a[i]);",
+            "showed a dependence: iteration 8 read",
+            id="flow",
+        ),
+        pytest.param(
+            "for (int i = 0; i < N; i++) /* here */\n wide[order[i]].x = slow(first(wide[i]));",
+            "showed a dependence: iteration 8 read",
+            id="long double in a structure passed by value",
+        ),
+        pytest.param(
+            SCRATCH.replace("@FILLED@", "15"),
+            "`line`, and one reads a part of it that it has not written",
+            id="scratch that is not filled",
+        ),
+        pytest.param(
+            "for (int i = 0; i < argc; i++) /* here */\n"
+            "  for (int k = 0; k < N; k++) a[order[i]] = slow(a[order[i]] + k);",
+            "never saw a second iteration",
+            id="one iteration",
+        ),
+    ],
+)
+def test_a_loop_stays_and_says_what_the_trace_showed(acclimate, folder, work, cause):
+    result, loop = tune(acclimate, folder, work, "--trust-tests")
+    assert loop in result["left_serial"]
+    assert cause in loop["reason"]
+
+
+def test_a_dependence_in_the_second_case_is_enough(acclimate, folder):
+    cases = ("--run", "{program}", "--run", "{program} repeat")
+    result, loop = tune(acclimate, folder, SCATTER, "--trust-tests", *cases)
+    assert loop in result["left_serial"]
+    assert "'case 2' showed a dependence" in loop["reason"] or "showed a dependence: several" in loop["reason"]
+
+
+def test_a_loop_that_no_case_runs_stays(acclimate, folder):
+    result, loop = tune(acclimate, folder, f"{tuned.WORK}\n if (argc > 1) {{\n{SCATTER}\n}}", "--trust-tests")
+    assert tuned.won(result)
+    assert loop not in result["moved"]
+    assert {moved["proof"] for moved in result["moved"]} == {"proven"}
