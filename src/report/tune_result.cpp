@@ -34,7 +34,7 @@ Json loops_json(const std::vector<tuning::LoopSummary>& loops, bool moved) {
 }
 
 Json allowances_json(const std::vector<trial::Allowance>& allowances) {
-  static constexpr std::array causes{"clock", "build date", "pattern", "rounding"};
+  static constexpr std::array causes{"clock", "build date", "pattern", "rounding", "compiler"};
   Json list = Json::array();
   for (const trial::Allowance& allowance : allowances) {
     Json entry{{"cause", causes.at(static_cast<std::size_t>(allowance.cause))},

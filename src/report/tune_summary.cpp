@@ -165,7 +165,8 @@ Words checks(const project::Settings& settings, const tuning::Result& result) {
 
 Words allowances(const tuning::Result& result) {
   constexpr std::size_t most_items = 30;
-  static constexpr std::array causes{"timing", "build date", "by your pattern"};
+  static constexpr std::array causes{"timing", "build date", "by your pattern", "rounding noise",
+                                     "compiler's version"};
   Words items;
   for (const trial::Allowance& allowance : result.allowances) {
     if (items.size() == most_items) {

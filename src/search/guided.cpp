@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <set>
+#include <span>
 
 namespace acclimate::search {
 namespace {
@@ -75,6 +76,24 @@ public:
   [[nodiscard]] bool works(const Genome& genome) { return sample(genome, 0) != failed; }
   [[nodiscard]] bool gains_little() const { return best_.cost * 1.2 > original_cost_; }
 
+  /// Adds to a genome that works all the parts that do, finding the others by halving.
+  void add_working(Genome& genome, std::span<const Move> parts, bool known_to_fail) {
+    Genome whole = genome;
+    double share = 0;
+    for (const Move& part : parts) {
+      whole = part.applied_to(std::move(whole));
+      share += part.share;
+    }
+    if (share < least_gain || out_of_time_)
+      return;
+    if (!known_to_fail && works(whole)) {
+      genome = std::move(whole);
+    } else if (parts.size() > 1) {
+      add_working(genome, parts.first(parts.size() / 2), false);
+      add_working(genome, parts.subspan(parts.size() / 2), false);
+    }
+  }
+
   /// Adopts a genome that finer measurements favour, unless whole runs show it to be clearly worse.
   bool confirm(const Genome& genome) {
     constexpr double noise = 1.05;
@@ -110,14 +129,19 @@ public:
 
 private:
   double sample(const Genome& genome, int number) {
+    if (const auto known = samples_.find({genome, number}); known != samples_.end())
+      return known->second;
     const std::optional<double> measured = out_of_time_ ? std::nullopt : cost_(genome, number);
     out_of_time_ = !measured;
+    if (measured)
+      samples_[{genome, number}] = *measured;
     return measured.value_or(failed);
   }
 
   const Cost& cost_;
   Best best_;
   double original_cost_ = failed;
+  std::map<std::pair<Genome, int>, double> samples_;
   std::set<Genome> tried_;
   std::map<Genome, int> defences_;
   bool out_of_time_ = false;
@@ -142,20 +166,23 @@ std::optional<std::vector<Move>> take_screened(Climb& climb, const Genome& start
 Best guided_search(const Guess& guess, const Cost& cost, const Screen& screen, std::uint64_t seed) {
   const Genome original(guess.genome.size());
   Climb climb(cost, guess.genome.size());
-  const bool is_good = climb.start_from(guess.genome);
-  const bool works = is_good || climb.works(guess.genome);
+  Genome start = guess.genome;
+  if (!climb.works(start)) {
+    start = original;
+    climb.add_working(start, guess.parts, true);
+  }
+  const bool is_good = climb.start_from(start);
   for (const Move& move : guess.rescues)
-    if (works && climb.gains_little())
-      climb.challenge(move.applied_to(guess.genome), least_gain);
-  if (!works)
-    climb.try_each(guess.parts);
+    if (climb.gains_little())
+      climb.challenge(move.applied_to(start), least_gain);
 
   // A guess that is slow as a whole may still be right in most places.
-  const Genome start = works && climb.best().genome == original ? guess.genome : climb.best().genome;
+  if (climb.best().genome != original)
+    start = climb.best().genome;
   if (const std::optional<std::vector<Move>> unscored = take_screened(climb, start, guess, screen, seed)) {
     climb.try_each(*unscored);
   } else {
-    if (works && !is_good)
+    if (!is_good)
       climb.try_each(guess.parts);
     for (int pass = 0; pass < most_passes; ++pass)
       if (!climb.try_each(guess.alternatives))

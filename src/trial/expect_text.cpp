@@ -39,6 +39,16 @@ bool tells_time(const Field& real, const Field& scripted, const Field& shifted) 
   return steady && !close;
 }
 
+bool gives_other_version(const std::string& line, const std::string& other) {
+  constexpr std::size_t longest_line = 200;
+  static const std::regex only_a_version(R"(\D*(\d+\.\d+\.\d+)\D*)");
+  static const std::regex some_version(R"(\d+\.\d+\.\d+)");
+  std::smatch own;
+  std::smatch found;
+  return std::max(line.size(), other.size()) <= longest_line && std::regex_match(line, own, only_a_version) &&
+         std::regex_search(other, found, some_version) && own.str(1) != found.str();
+}
+
 /// A field of the original that another run printed differently.
 struct Change {
   std::size_t line = 0;
@@ -102,6 +112,13 @@ public:
       if (are_stamps(change.field, change.found))
         ignored_[change.line].emplace(change.index, Cause::BuildDate);
     });
+  }
+
+  void learn_compiler(const std::string& rebuilt) override {
+    const std::vector<Line> lines = read(rebuilt);
+    for (std::size_t line = 0; lines.size() == expected().size() && line < lines.size(); ++line)
+      if (gives_other_version(expected()[line].text, lines[line].text))
+        excuse(line, split_fields(expected()[line].text).size(), Cause::Compiler);
   }
 
   void learn_noise(const std::string& rounded) override {
@@ -238,16 +255,16 @@ private:
         ignored_[line].emplace(index, Cause::Clock);
       } else if (expected()[line].matched) {
         // The user's pattern named this line without covering all that changes in it.
-        excuse(line, fields.size());
+        excuse(line, fields.size(), Cause::Pattern);
         return;
       }
     }
   }
 
-  void excuse(std::size_t line, std::size_t field_count) {
+  void excuse(std::size_t line, std::size_t field_count, Cause cause) {
     excused_.insert(line);
     for (std::size_t index = 0; index < field_count; ++index)
-      ignored_[line][index] = Cause::Pattern;
+      ignored_[line][index] = cause;
   }
 
   /// Visits each checked field that differs, in lines that have the original's number of fields.

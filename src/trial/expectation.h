@@ -26,7 +26,7 @@ inline constexpr double noise_factor = 8;
 
 /// Something that the check leaves out or loosens.
 struct Allowance {
-  enum class Cause : std::uint8_t { Clock, BuildDate, Pattern, Rounding };
+  enum class Cause : std::uint8_t { Clock, BuildDate, Pattern, Rounding, Compiler };
   Cause cause = Cause::Clock;
   std::string where; ///< Such as "standard output, line 4".
   std::string what;  ///< The line with the fields in brackets, or a description.
@@ -58,6 +58,9 @@ public:
 
   /// Learns which fields say when the program was built, from another build.
   virtual void learn_build_dates(const std::string& /*rebuilt*/) {}
+
+  /// Learns which lines give the compiler's version, from a build by another compiler.
+  virtual void learn_compiler(const std::string& /*rebuilt*/) {}
 
   /// Widens the tolerance by the differences that are small enough to be rounding noise, and by no others.
   virtual void learn_noise(const std::string& /*rounded*/) {}

@@ -65,6 +65,12 @@ void Reference::learn_build_dates(const Outputs& rebuilt) {
       expectation->learn_build_dates(rebuilt.at(name));
 }
 
+void Reference::learn_compiler(const Outputs& rebuilt) {
+  for (const auto& [name, expectation] : expectations_)
+    if (rebuilt.contains(name))
+      expectation->learn_compiler(rebuilt.at(name));
+}
+
 Difference Reference::learn_noise(const Outputs& rounded) {
   Reference wiser = *this;
   for (const auto& [name, expectation] : wiser.expectations_)

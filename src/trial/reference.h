@@ -26,6 +26,10 @@ public:
 
   void learn_build_dates(const Outputs& rebuilt);
 
+  /// Ignores the lines in which a build by another compiler prints another version, and that hold no other
+  /// number.
+  void learn_compiler(const Outputs& rebuilt);
+
   /// Learns from a build that only rounds differently. If some difference is too large to be noise, returns
   /// it and learns nothing: the program amplifies rounding.
   [[nodiscard]] Difference learn_noise(const Outputs& rounded);

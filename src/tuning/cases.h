@@ -25,6 +25,7 @@ struct Case {
   std::optional<Metric> metric;
   bool tried_widening = false;
   bool tried_rounding = false;
+  bool tried_clang = false;
 
   /// The variant as it runs on this case.
   [[nodiscard]] trial::Variant prepare(trial::Variant variant) const;

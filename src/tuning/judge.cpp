@@ -90,17 +90,33 @@ trial::Difference Judge::verify(Case& test, const Outputs& found, const Rewrite&
   if (options.only_flags)
     test.reference.learn_build_dates(found);
   trial::Difference difference = test.reference.compare(found);
-  if (difference && !exact_) {
-    const double before = session_.bench.cost();
-    study_rounding(test, found, options.only_flags || rewrite.changes_rounding, options.only_flags);
-    cost_of_studies_ += session_.bench.cost() - before;
+  const double cost_before = session_.bench.cost();
+  if (difference && rewrite.needs_clang && !test.tried_clang) {
+    learn_from_clang(test);
     difference = test.reference.compare(found);
   }
+  if (difference && !exact_) {
+    study_rounding(test, found, options.only_flags || rewrite.changes_rounding, options.only_flags);
+    difference = test.reference.compare(found);
+  }
+  cost_of_studies_ += session_.bench.cost() - cost_before;
   const bool is_finalist = options.fresh && !rewrite.edits.empty();
   if (const trial::Difference excused =
           is_finalist && !difference ? test.reference.compare_with_original(found) : std::nullopt)
     session_.result.inaccuracy = *excused;
   return difference;
+}
+
+/// What the unchanged source does otherwise under Clang is the compiler's doing: its version, and its
+/// rounding.
+void Judge::learn_from_clang(Case& test) {
+  const Measurement run = observe({{.cflags = base_.cflags, .needs_clang = true}}, test);
+  test.tried_clang = true;
+  if (!run.ok())
+    return;
+  test.reference.learn_compiler(run.outputs);
+  if (!exact_)
+    static_cast<void>(test.reference.learn_noise(run.outputs));
 }
 
 /// Takes one step after another, until the outputs agree or the program is seen to amplify rounding.

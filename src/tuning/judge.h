@@ -62,6 +62,7 @@ private:
   void try_case(Trial& trial, Case& test, const Rewrite& rewrite, const TrialOptions& options);
   [[nodiscard]] trial::Difference verify(Case& test, const Outputs& found, const Rewrite& rewrite,
                                          const TrialOptions& options);
+  void learn_from_clang(Case& test);
   void study_rounding(Case& test, const Outputs& found, bool rounds_otherwise, bool only_flags);
   [[nodiscard]] bool explain_binary_file(const Case& test, const Outputs& found);
   [[nodiscard]] trial::Difference learn_from_wider_sums(Case& test, const Outputs& found);

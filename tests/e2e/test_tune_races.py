@@ -18,7 +18,7 @@ def test_nests_are_raced_in_one_build_and_the_race_is_resumed(acclimate, folder)
     assert search["raced"] >= 4
     assert all("stopped" in rejection["reason"] for rejection in result["rejected"])
     assert "acclimate_version" not in (folder / "out/changes.patch").read_text()
-    assert 0 < search["cycle_seconds"]
+    assert search["cycle_seconds"] > 0
     assert search["search_seconds"] + search["checks_seconds"] < search["seconds"]
 
     again = tune(acclimate, folder, scored=False)

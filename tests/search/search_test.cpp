@@ -135,6 +135,16 @@ TEST(Guided, BuildsUpFromTheOriginalWhenTheGuessFails) {
   EXPECT_EQ(guided_search(replay.guess({1, 1, 1}), replay.cost()).genome, (Genome{0, 1, 1}));
 }
 
+TEST(Guided, FindsOneFailingPartAmongManyByHalving) {
+  Replay replay{std::vector<std::vector<double>>(32, {5, 1})};
+  replay.seconds[20][1] = failed;
+  Genome expected(32, 1);
+  const Guess guess = replay.guess(expected);
+  expected[20] = 0;
+  EXPECT_EQ(guided_search(guess, replay.cost(), [](auto&&...) { return Screening(); }).genome, expected);
+  EXPECT_LE(replay.asked.size(), 12U);
+}
+
 TEST(Guided, IsNotMisledByOneDisturbedRun) {
   Replay replay{{{10, 5, 5.5}}, {{{{1}, 0}, 7}}};
   EXPECT_EQ(guided_search(replay.guess({1}), replay.cost()).genome, Genome{1});
