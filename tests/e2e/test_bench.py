@@ -10,15 +10,12 @@ import tuned
 
 PROJECT = Path(__file__).resolve().parents[2]
 
-# The figure tells the builds apart: the original 8, Clang's 4, the expert's 2 and acclimate's 1.
-FIGURE = """
-#ifndef __OPTIMIZE__
-  return 3;
-#elif defined __clang__
-  printf("took 4\\n");
-#else
-  printf("took %d\\n", EXPERT ? 2 : THREADED ? 1 : 8);
-#endif"""
+# The figure tells the builds apart: the original 8, Clang's 4, the expert's 2 and acclimate's 1. An `#ifdef
+# __clang__` would make tune build with Clang, whose version alone starts with a letter.
+FIGURE = """#include "expert.h"
+static int figure(void) {
+  return EXPERT ? 2 : __VERSION__[0] > '9' ? 4 : THREADED ? 1 : 8;
+}"""
 EXPERT = "--- a/expert.h\n+++ b/expert.h\n@@ -1 +1 @@\n-#define EXPERT 0\n+#define EXPERT _OPENMP\n"
 
 
@@ -29,7 +26,7 @@ def bench(*arguments):
 
 @pytest.mark.parametrize("program", ['sources = ["*.c"]', 'build = "make"\nrun = "./sim"'])
 def test_each_column_runs_its_own_build(folder, tmp_path, program):
-    tuned.write(folder, after=tuned.PRINT + FIGURE, declarations='#include "expert.h"')
+    tuned.write(folder, after=tuned.PRINT + 'printf("took %d\\n", figure());', declarations=FIGURE)
     (folder / "expert.h").write_text("#define EXPERT 0\n")
     (folder / "expert.patch").write_text(EXPERT)
     (folder / "Makefile").write_text("sim: main.c\n\t/usr/bin/gcc -O2 main.c -o sim -lm\n")

@@ -95,9 +95,9 @@ def test_a_loop_stays_and_says_what_the_trace_showed(acclimate, folder, work, ca
 
 def test_a_dependence_in_the_second_case_is_enough(acclimate, folder):
     cases = ("--run", "{program}", "--run", "{program} repeat")
-    result, loop = tune(acclimate, folder, SCATTER, "--trust-tests", *cases)
+    result, loop = tune(acclimate, folder, SCATTER.replace("slow(i)", "slow(a[order[i]])"), "--trust-tests", *cases)
     assert loop in result["left_serial"]
-    assert "'case 2' showed a dependence" in loop["reason"] or "showed a dependence: several" in loop["reason"]
+    assert "'case 2' showed a dependence: iteration 400000 read" in loop["reason"]
 
 
 def test_a_loop_that_no_case_runs_stays(acclimate, folder):
@@ -105,3 +105,48 @@ def test_a_loop_that_no_case_runs_stays(acclimate, folder):
     assert tuned.won(result)
     assert loop not in result["moved"]
     assert {moved["proof"] for moved in result["moved"]} == {"proven"}
+
+
+# Each marked loop has a dependence that a trace could miss: an optimiser sees that `ZERO` is 0, and may then keep the
+# element in a register.
+HIDDEN = """#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#define N 100000
+#define ZERO(k) (order[k] ^ order[k])
+int order[N];
+double a[N];
+static double slow(double x) { for (int step = 0; step < 20; step++) x = sqrt(x + step); return x; }
+static inline void through(double *restrict p) {
+  for (int i = 0; i < N; i++) p[ZERO(i)] = slow(p[ZERO(i / 2)] + i); /* showed a dependence */
+}
+static void halves(int from, int count) {
+  for (int i = 0; i < 2; i++) { /* entered again */
+    int start = from + order[i] / 7 * count / 2;
+    if (count == N) halves(start, count / 2);
+    else for (int k = 0; k < count / 2; k++) a[order[start + k]] = slow(k);
+  }
+}
+int main(void) {
+  static double kept[2];
+  double own[2] = {0}, lent[2] = {0};
+  for (int i = 0; i < N; i++) order[i] = i * 7 % N;
+  through(lent);
+  for (int i = 0; i < N; i++) own[ZERO(i)] = slow(own[ZERO(i / 2)] + i); /* showed a dependence */
+  kept[0] = 0;
+  for (int i = 0; i < N; i++) kept[ZERO(i)] = slow(kept[ZERO(i / 2)] + i); /* showed a dependence */
+  halves(0, N);
+  for (int i = 0; i < N; i++) { int power; a[order[i]] += slow(frexp(i, &power)); } /* what `frexp` touches */
+  printf("%.3f %.3f %.3f %.3f\\n", lent[0], own[0], kept[0], a[7]);
+  return 0;
+}
+"""
+
+
+def test_no_dependence_hides_in_a_register_a_recursion_or_a_library(acclimate, folder):
+    (folder / "main.c").write_text(HIDDEN)
+    result = tuned.tune(acclimate, folder, "--trust-tests", scored=False)
+    reasons = {loop["line"]: loop["reason"] for loop in result["left_serial"]}
+    for number, line in enumerate(HIDDEN.splitlines(), 1):
+        if "/* " in line:
+            assert line.split("/* ")[1].removesuffix(" */") in reasons[number]
