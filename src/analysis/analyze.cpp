@@ -1,6 +1,7 @@
 #include "analysis/analyze.h"
 
 #include "analysis/judge.h"
+#include "analysis/restructure.h"
 
 #include <algorithm>
 
@@ -101,6 +102,7 @@ Findings analyze(const Program& program) {
     else if (findings[at].safe())
       findings[at].reason = reason_for_yes(findings[at]);
   }
+  add_nests(context, findings);
   return findings;
 }
 
