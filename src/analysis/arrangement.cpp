@@ -188,8 +188,7 @@ std::vector<const Section*> Arrangement::packable(const Order& order, const Dist
         !reordering.written_bases.contains(section.base) && section.path == part_.counters &&
         program_.type_of(element).kind == TypeKind::Real && program_.type_of(element).size <= 8 &&
         std::ranges::all_of(order, is_plain) &&
-        !terms_.any_atom(section.offset + Polynomial::of(section.base),
-                         [&](AtomId id) { return terms_[id].is(AtomKind::Read); }))
+        !depends_on_data(terms_, section.offset + Polynomial::of(section.base)))
       found.push_back(&section);
   }
   return found;

@@ -28,9 +28,12 @@ bool is_prefix(const std::vector<std::size_t>& outer, const std::vector<std::siz
   return outer.size() <= inner.size() && std::equal(outer.begin(), outer.end(), inner.begin());
 }
 
-bool depends_on_data(const Terms& terms, const Polynomial& value) {
-  return terms.any_atom(value,
-                        [&](AtomId id) { return terms[id].is_unique() && !terms[id].is(AtomKind::Counter); });
+/// A bound that moves outwards is worked out for iterations in which the original would not reach it.
+bool may_divide_by_zero(const Terms& terms, const Polynomial& value) {
+  return terms.any_atom(value, [&](AtomId id) {
+    return (terms[id].is(AtomKind::Divide) || terms[id].is(AtomKind::Remainder)) &&
+           terms.varies(terms[id].operands[1]);
+  });
 }
 
 bool holds_node(const Node& tree, const Node* wanted) {
@@ -39,21 +42,23 @@ bool holds_node(const Node& tree, const Node* wanted) {
 
 } // namespace
 
+bool depends_on_data(const Terms& terms, const Polynomial& value) {
+  return terms.any_atom(value,
+                        [&](AtomId id) { return terms[id].is_unique() && !terms[id].is(AtomKind::Counter); });
+}
+
 Distribution::Distribution(const Subject& subject, const NestSource& source, Reordering& reordering)
     : subject_(subject), program_(subject.context.program), source_(source), reordering_(reordering) {
   assign_sections();
   find_counters();
-  // Moving a loop or a statement must not let one variable hide another.
-  const std::set<VariableId> all = variables_in(subject.loop);
-  for (const VariableId inner : reordering.declared)
-    for (const VariableId other : all)
-      insist(reordering.declared.contains(other) ||
-             program_.variables[inner].name != program_.variables[other].name);
+  check_names();
   const auto assignments = assignments_in(subject.loop);
   for (const Leaf& leaf : source.leaves) {
     const VariableId variable = set_afresh(*leaf.node);
     if (variable == no_id || subject.context.survey.is_exposed(variable) ||
-        !program_.types[program_.variables[variable].type].is_scalar())
+        !program_.types[program_.variables[variable].type].is_scalar() ||
+        std::ranges::any_of(source.loops,
+                            [&](const SourceLoop& loop) { return loop.shape.index == variable; }))
       continue;
     if (assignments.at(variable).size() == 1 && is_repeatable(leaf)) {
       definitions_[variable] = &leaf;
@@ -61,6 +66,24 @@ Distribution::Distribution(const Subject& subject, const NestSource& source, Reo
     } else if (!homes_.contains(variable)) {
       find_home(variable);
     }
+  }
+}
+
+/// Moving a loop or a statement must not let one name hide another. A name may also be used where the tree
+/// shows no variable, as a constant or in `sizeof`, and then nothing would keep its declaration in reach.
+void Distribution::check_names() const {
+  const std::set<VariableId> all = variables_in(subject_.loop);
+  for (const VariableId inner : reordering_.declared) {
+    const std::string& name = program_.variables[inner].name;
+    const auto is_namesake = [&](VariableId other) { return program_.variables[other].name == name; };
+    const auto has_name = [&](const std::string& text) { return renamed(text, name, "") != text; };
+    for (const VariableId other : all)
+      insist(reordering_.declared.contains(other) || !is_namesake(other));
+    insist(!any_node(subject_.loop,
+                     [&](const Node& node) { return node.is(NodeKind::Integer) && has_name(node.text); }));
+    for (const Leaf& leaf : source_.leaves)
+      insist(std::ranges::any_of(variables_in(*leaf.node), is_namesake) ||
+             !has_name(program_.text_of(leaf.range)));
   }
 }
 
@@ -98,7 +121,7 @@ void Distribution::find_counters() {
       insist(counters_[at] != no_id && names_only_indices((*loop.node)[0].children.back(), outer) &&
              names_only_indices(*loop.shape.limit, outer) && names_only_indices(*loop.shape.step, {}));
       for (const Polynomial& bound : terms[counters_[at]].operands)
-        insist(!depends_on_data(terms, bound));
+        insist(!depends_on_data(terms, bound) && !may_divide_by_zero(terms, bound));
       outer.push_back(at);
     }
   }
@@ -276,9 +299,9 @@ const Node& Distribution::element_of(const Section& section) const {
 std::string Distribution::element_text(const Section& section) const {
   const Node& element = element_of(section);
   const auto is_index = [&](VariableId variable) {
-    return !reordering_.assigned.contains(variable) ||
-           std::ranges::any_of(source_.loops,
-                               [&](const SourceLoop& loop) { return loop.shape.index == variable; });
+    return !reordering_.assigned.contains(variable) || std::ranges::any_of(section.path, [&](AtomId id) {
+      return subject_.context.terms[id].variable == variable;
+    });
   };
   if (section.access->call != nullptr || !element.is(NodeKind::Dereference) || !element.spelled ||
       element.loose || !std::ranges::all_of(variables_in(element), is_index) ||

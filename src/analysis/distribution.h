@@ -20,6 +20,9 @@ struct Part {
   std::vector<bool> independent; ///< For each loop: its index is the same in any two accesses that conflict.
 };
 
+/// Whether the value changes otherwise than with the loop indices.
+[[nodiscard]] bool depends_on_data(const Terms& terms, const Polynomial& value);
+
 /// Splits a nest into perfect nests that may run one after another. Two kinds of scalar would stand in the
 /// way. One that holds a value made of unchanging data is set again in each part that uses it. One that ends
 /// up in an array element, as a sum does, is kept in that element from the start.
@@ -43,6 +46,7 @@ public:
                                            const std::map<const Node*, std::string>& names) const;
 
 private:
+  void check_names() const;
   void assign_sections();
   void find_counters();
   [[nodiscard]] bool is_repeatable(const Leaf& leaf) const;

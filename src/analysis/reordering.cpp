@@ -23,6 +23,32 @@ std::map<AtomId, std::vector<Section>> by_base(const std::vector<Section>& secti
   return groups;
 }
 
+/// Makes the stride of rows plain in `a[i][i]`, by giving the second subscript a counter of its own that
+/// equals the first. Another section must show that stride.
+std::vector<Section> with_diagonals_split(Terms& terms, std::vector<Section> group) {
+  const auto step_of = [](const Section& section, AtomId counter) {
+    return section.offset.divided_by(Polynomial::of(counter)).quotient;
+  };
+  std::set<Polynomial> row_strides;
+  for (const Section& section : group)
+    if (std::ranges::any_of(section.path, [&](AtomId id) { return step_of(section, id) == section.size; }))
+      for (const AtomId id : section.path)
+        if (const Polynomial step = step_of(section, id); step != 0 && step != section.size)
+          row_strides.insert(step);
+  for (Section& section : group)
+    for (const AtomId id : Path(section.path)) {
+      if (!terms[id].is(AtomKind::Counter) || row_strides.contains(step_of(section, id)) ||
+          !row_strides.contains(step_of(section, id) - section.size))
+        continue;
+      const Polynomial twin = terms.make(terms[id]);
+      const Polynomial gap = twin - Polynomial::of(id);
+      section.offset = section.offset + gap * section.size;
+      section.path.insert(section.path.end(),
+                          {twin.atom().value(), terms.make(AtomKind::IsZero, {gap}).atom().value()});
+    }
+  return group;
+}
+
 } // namespace
 
 void insist(bool holds) {
@@ -106,7 +132,7 @@ Dependences& Reordering::dependences(AtomId counter) {
 bool Reordering::is_independent(const std::vector<Section>& sections, AtomId counter) {
   const std::vector<AtomId> before = conditions_.all();
   for (const auto& [base, group] : by_base(sections))
-    if (dependences(counter).find_conflict(group)) {
+    if (dependences(counter).find_conflict(with_diagonals_split(terms_, group))) {
       conditions_.restore(before);
       return false;
     }

@@ -83,8 +83,9 @@ private:
   [[nodiscard]] std::string first_of(const NestLoop& loop) const {
     if (loop.tile == 0)
       return loop.first;
-    return loop.widest_first.empty() ? loop.tile_index
-                                     : fmt::format("ACCLIMATE_MAX({}, {})", loop.tile_index, loop.first);
+    return loop.widest_first.empty() || loop.widest_first == loop.first
+               ? loop.tile_index
+               : fmt::format("ACCLIMATE_MAX({}, {})", loop.tile_index, loop.first);
   }
 
   [[nodiscard]] std::string tile_end(const NestLoop& loop, const std::string& limit) const {
@@ -153,13 +154,14 @@ private:
     return lines;
   }
 
-  /// Only a lone statement on an array element does without.
+  /// Only a lone assignment does without.
   static bool needs_braces(const std::vector<std::string>& statements) {
     if (statements.size() != 1)
       return true;
     const std::string& text = statements.front();
     const std::size_t end = text.find_first_of(" \t[(");
-    return end == std::string::npos || text[end] != '[';
+    return end == std::string::npos || text[end] == '(' ||
+           (text[end] != '[' && text.compare(end, 2, " =") != 0 && text.compare(end, 3, " +=") != 0);
   }
 
   [[nodiscard]] Lines plain() const {
