@@ -23,6 +23,20 @@ std::map<AtomId, std::vector<Section>> by_base(const std::vector<Section>& secti
   return groups;
 }
 
+/// Such a call may be edited to pass a thread's own scratch space, which a copy of its text would miss.
+bool calls_user_of_globals(const Program& program, const Node& tree, std::set<FunctionId>& seen) {
+  const auto is_global = [&](const Node& node) {
+    return node.is(NodeKind::Variable) && program.variables[node.id].is_global() &&
+           !program.variables[node.id].is_constant;
+  };
+  return any_node(tree, [&](const Node& node) {
+    if (!node.is(NodeKind::Call) || node.id == no_id || !seen.insert(node.id).second)
+      return false;
+    const Node& body = program.functions[node.id].body;
+    return any_node(body, is_global) || calls_user_of_globals(program, body, seen);
+  });
+}
+
 /// Makes the stride of rows plain in `a[i][i]`, by giving the second subscript a counter of its own that
 /// equals the first. Another section must show that stride.
 std::vector<Section> with_diagonals_split(Terms& terms, std::vector<Section> group) {
@@ -65,6 +79,8 @@ Reordering::Reordering(const Subject& subject, const std::vector<SourceLoop>& lo
     const LoopEffects& run =
         effects_.emplace_back(Executor(context, subject.function_id).run_loop(*loop.node, loop.shape));
     const Effects& effects = run.effects;
+    std::set<FunctionId> seen;
+    insist(!calls_user_of_globals(context.program, *loop.node, seen));
     insist(run.counter != no_id && run.changing_header == nullptr && effects.obstacles.empty() &&
            !effects.needs_clang && effects.accesses.size() <= most_reordered_sections &&
            (effects.maths.empty() || !context.survey.functions[subject.function_id].watches_errno));
@@ -234,6 +250,31 @@ Guard Reordering::guard(Liveness& liveness) {
     (with_present_values(terms_, Polynomial::of(condition)) == 1 ? guard.constants : guard.conditions)
         .push_back(spelling_.condition(condition).value());
   return guard;
+}
+
+std::optional<Footprint> Reordering::footprint() {
+  std::vector<Section> writes = all_;
+  std::erase_if(writes, [](const Section& section) { return !section.writes(); });
+  if (!conditions_.require_reached({iterations.front().counter}))
+    return std::nullopt;
+  Extents extents(terms_, conditions_, spelling_, all_);
+  Footprint result;
+  for (const auto& [base, group] : by_base(writes)) {
+    const std::optional<Extent> extent = extents.bounded(group);
+    if (!extent)
+      return std::nullopt;
+    const TypeId id = group.front().access->type;
+    const bool uniform = id != no_id && std::ranges::all_of(group, [&](const Section& section) {
+                           return section.access->type == id;
+                         });
+    const Type* type = uniform ? &subject_.context.program.types[id] : nullptr;
+    const bool is_real = type != nullptr && type->kind == TypeKind::Real && type->size <= 8;
+    for (const Span& span : extent->spans)
+      result.arrays.push_back({span, is_real ? static_cast<int>(type->size) : 0});
+  }
+  for (const AtomId condition : conditions_.all())
+    result.conditions.push_back(spelling_.condition(condition).value());
+  return result;
 }
 
 std::vector<Schedule> for_any_constants(const std::function<std::vector<Schedule>(bool)>& attempt) {

@@ -52,6 +52,9 @@ public:
   /// after the last loop.
   [[nodiscard]] Guard guard(Liveness& liveness);
 
+  /// What the loops write, for comparing the arrays of two runs. Absent if that can't be said in C.
+  [[nodiscard]] std::optional<Footprint> footprint();
+
 private:
   void drop_conversions(Iterations& settled);
   [[nodiscard]] Dependences& dependences(AtomId counter);

@@ -2,6 +2,7 @@
 
 #include "analysis/arrangement.h"
 #include "analysis/fusion.h"
+#include "analysis/limits.h"
 
 #include <algorithm>
 #include <memory>
@@ -79,9 +80,22 @@ std::vector<Schedule> schedules_of(const Subject& subject, const LoopFinding& fi
   return schedules.empty() && !finding.safe() && shares_loops ? attempt(true) : schedules;
 }
 
+/// For a nest whose own verdict gave it none.
+std::optional<Footprint> footprint_of(const Subject& subject) {
+  try {
+    const std::optional<SourceLoop> root =
+        read_movable_loop(subject.context.program, subject.function().unit, subject.loop);
+    return Reordering(subject, {root.value()}, false).footprint();
+  } catch (const CannotRestructure&) {
+    return std::nullopt;
+  } catch (const PastLimit&) {
+    return std::nullopt;
+  }
+}
+
 class NestFinder {
 public:
-  NestFinder(Context& context, const Findings& findings)
+  NestFinder(Context& context, Findings& findings)
       : context_(context), findings_(findings),
         liveness_(context, [](FunctionId, const Node&, VariableId) { return false; }) {}
 
@@ -99,8 +113,12 @@ public:
         if (std::optional<Schedule> fused = may_try ? fuse(subject, findings_, liveness_) : std::nullopt)
           nest.schedules.push_back(std::move(*fused));
       }
-      if (const auto [known, added] = nests.try_emplace(node.id, nest); !added && known->second != nest)
+      const auto [known, added] = nests.try_emplace(node.id, nest);
+      if (known->second != nest)
         known->second = {};
+      else if (added && !nest.schedules.empty() && !findings_[node.id].safe() &&
+               !findings_[node.id].footprint)
+        findings_[node.id].footprint = footprint_of(subject);
     }
     for (const Node& child : node.children)
       visit(function, child, may_try);
@@ -108,7 +126,7 @@ public:
 
 private:
   Context& context_;
-  const Findings& findings_;
+  Findings& findings_;
   Liveness liveness_;
 };
 

@@ -152,8 +152,9 @@ int main(void) {
   std::string sweep() {
     std::string text = header("i", {});
     text += header("j", {});
-    return text + update(element(pick({"a", "b"}), "i", "j"), one_in(3) ? Indices{"i", "j"} : Indices{"j"}) +
-           "}\n}\n";
+    const std::string written = element(pick({"a", "b"}), "i", "j");
+    const std::string read = element(pick({"a", "b", "c"}), "i", "j");
+    return text + fmt::format("{0} = ({0} + {1}) * 0.5;\n}}\n}}\n", written, read);
   }
 
   std::string function(const std::string& name) {

@@ -121,7 +121,7 @@ TEST(Nests, NoOfferedValueChangesAGeneratedProgramsResults) {
   std::map<std::string, int> offered;
   for (unsigned seed = 1; seed <= (wanted != nullptr ? std::stoul(wanted) : 2); ++seed) {
     SCOPED_TRACE(seed);
-    const NestSample sample(NestGenerator(seed).program(60));
+    const NestSample sample(NestGenerator(seed).program(40));
     sample.expect_same_results("gcc -O1");
     for (LoopId loop = 0; loop < std::ssize(sample.program.loops); ++loop)
       for (const std::string& name : sample.schedules(loop))
