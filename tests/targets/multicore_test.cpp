@@ -35,7 +35,8 @@ public:
     std::mt19937 chance(seed);
     Genome genome;
     for (const Gene& gene : genes())
-      genome.push_back(gene.values.size() > 2 ? 2 + (chance() % 2) : chance() % 4 != 0);
+      genome.push_back(gene.values.size() > 2 ? 2 + (chance() % (gene.values.size() - 2))
+                                              : chance() % 4 != 0);
     return target_.emit(program_, findings_, target_.plan(program_, findings_, genes(), genome));
   }
 
