@@ -25,12 +25,13 @@ void join(LoopFinding& known, const LoopFinding& other, bool same_unit) {
     return;
   }
   const auto same_reduction = [](const Reduction& first, const Reduction& second) {
-    return first.name == second.name && first.operation == second.operation;
+    return first.name == second.name && first.operation == second.operation &&
+           first.section == second.section;
   };
   if (known.privates != other.privates ||
       !std::ranges::equal(known.reductions, other.reductions, same_reduction) ||
-      (known.guard != other.guard &&
-       (same_unit || !known.guard.scans.empty() || !other.guard.scans.empty()))) {
+      (known.guard != other.guard && (same_unit || !known.guard.scans.empty() || !other.guard.scans.empty() ||
+                                      known.guard.rows != other.guard.rows))) {
     known = {.reason = "its instantiations, or the files that include it, need different guards or clauses; "
                        "give each its own copy"};
     return;
@@ -62,6 +63,10 @@ std::string reason_for_yes(const LoopFinding& finding) {
   for (const Separation& separation : separations)
     add_missing(checks,
                 {fmt::format("{} does not overlap {}", separation.first.pointer, separation.second.pointer)});
+  if (!finding.guard.rows.loop.empty())
+    checks.emplace_back("no row that one iteration writes overlaps another's");
+  if (std::ranges::any_of(finding.guard.scans, [](const Scan& scan) { return !scan.conditions.empty(); }))
+    checks.emplace_back("the accumulated elements are few enough to copy");
   constexpr std::size_t most_shown = 3;
   if (const std::size_t count = checks.size(); count > most_shown + 1) {
     checks.erase(checks.begin(), checks.end() - most_shown);
@@ -71,6 +76,9 @@ std::string reason_for_yes(const LoopFinding& finding) {
     parts.front() += fmt::format(" if, at run time, {}", fmt::join(checks, " and "));
   for (const Reduction& reduction : finding.reductions)
     parts.push_back(fmt::format("`{}` is a reduction ({})", reduction.name, reduction.operation));
+  for (const PrivateObject& object : finding.privates)
+    if (object.scratch)
+      parts.push_back(fmt::format("each thread gets its own `{}`", object.name));
   if (finding.needs_clang)
     parts.emplace_back("this holds for Clang only, since the code differs by compiler");
   return fmt::format("{}", fmt::join(parts, "; "));

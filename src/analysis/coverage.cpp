@@ -13,15 +13,6 @@ bool starts_with(const Path& path, const Path& start) {
   return std::ranges::mismatch(start, path).in1 == start.end();
 }
 
-bool depends_on(const Terms& terms, const Polynomial& value, AtomId counter) {
-  return terms.any_atom(value, [&](AtomId id) {
-    return id == counter || (terms[id].is(AtomKind::Counter) &&
-                             std::ranges::any_of(terms[id].operands, [&](const Polynomial& operand) {
-                               return depends_on(terms, operand, counter);
-                             }));
-  });
-}
-
 /// Leaves out each access to bytes that an earlier one is sure to have reached in the same pass.
 std::vector<Section> first_touches(const std::vector<Section>& sections) {
   std::map<std::pair<Polynomial, Polynomial>, std::vector<const Path*>> reached;

@@ -238,16 +238,12 @@ std::optional<Scan> Extents::scan_of(const Section& section, std::string& pointe
     }
     const std::string index = fmt::format("acclimate_{}", static_cast<char>('i' + spelling.locals.size()));
     spelling.locals[id] = index;
-    std::vector<std::string> parts;
-    for (const Polynomial& part : {step.operands[0], step.operands[1] + step.value, step.operands[2]}) {
-      const std::optional<std::string> text = can_replay(part) ? spelling.value(part) : std::nullopt;
-      if (!text)
-        return std::nullopt;
-      parts.push_back(*text);
-    }
-    scan.steps.push_back(fmt::format("for (long {0} = {1}; {0} {2} {3}; {0}{4})", index, parts[0],
-                                     step.value > 0 ? '<' : '>', parts[1],
-                                     parts[2] == "1" ? "++" : " += " + parts[2]));
+    const bool replays = std::ranges::all_of(std::span(step.operands).first(3),
+                                             [&](const Polynomial& part) { return can_replay(part); });
+    const std::optional<std::string> head = replays ? spelling.loop_head(id) : std::nullopt;
+    if (!head)
+      return std::nullopt;
+    scan.steps.push_back(*head);
   }
   const std::optional<Span> span =
       can_replay(section.offset) && can_replay(section.size)

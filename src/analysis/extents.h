@@ -21,6 +21,9 @@ public:
   /// Where subscripts come from data, adds scans that walk them.
   [[nodiscard]] std::optional<Extent> scanned(const std::vector<Section>& sections, std::vector<Scan>& scans);
 
+  /// A scan, not yet named, that finds the first and last elements of `pointer` that the section touches.
+  [[nodiscard]] std::optional<Scan> scan_of(const Section& section, std::string& pointer);
+
   /// How many bytes from the base hold all the sections, which must not start before it. If `exact`, the last
   /// of them is sure to be touched, so that all lie within one allocation.
   [[nodiscard]] std::optional<Polynomial> reach(const std::vector<Section>& sections, bool exact);
@@ -36,7 +39,7 @@ private:
   std::vector<Section> hulls(const std::vector<Section>& sections);
   std::optional<Range> range_of(const Section& section);
   std::optional<std::vector<Span>> spans_of(AtomId base, const std::vector<Range>& ranges);
-  std::optional<Scan> scan_of(const Section& section, std::string& pointer);
+
   bool can_replay(const Polynomial& value);
 
   Terms& terms_;

@@ -38,8 +38,8 @@ LoopFinding Proof::prove(Liveness& liveness) {
   check_dependences(liveness);
   const bool unconditional = conditions_.all().empty();
   check_separations();
-  finding_.guard.only_separates =
-      unconditional && finding_.guard.scans.empty() && !finding_.guard.needs_original;
+  finding_.guard.only_separates = unconditional && finding_.guard.scans.empty() &&
+                                  finding_.guard.rows.loop.empty() && !finding_.guard.needs_original;
   drop_needless_conditions();
   write_guard();
   describe_loop();
@@ -52,7 +52,8 @@ Hypothesis Proof::suppose(Liveness& liveness) {
     return is_on_way_out(obstacle, all);
   });
   Hypothesis hypothesis{prove(liveness)};
-  hypothesis.candidates = std::move(candidates_);
+  for (auto& [base, candidate] : candidates_)
+    hypothesis.candidates.push_back(std::move(candidate));
   LoopFinding& finding = hypothesis.finding;
   finding.verdict = Verdict::Unknown;
   finding.vectorisable = false;
@@ -61,7 +62,7 @@ Hypothesis Proof::suppose(Liveness& liveness) {
   finding.guard.only_separates = false;
 
   for (const Group& group : groups_) {
-    if (!is_copied(group.front().base))
+    if (!is_copied(group.front().base) && !reduced_bases_.contains(group.front().base))
       continue;
     const std::optional<Extent> extent =
         Extents(terms_, conditions_, spelling_, iterations_.sections).bounded(group);
@@ -255,11 +256,11 @@ void Proof::check_group(Liveness& liveness, const Group& group) {
   const auto write = std::ranges::find_if(group, &Section::writes);
   if (write == group.end() || is_copied(write->base))
     return;
-  if (terms_[write->base].varies)
-    throw Refusal(Verdict::Unknown, fmt::format("{} is written through a pointer that changes between "
-                                                "iterations, so two of them may reach the same "
-                                                "memory; index one array instead",
-                                                subject_.cite(*write->access)));
+  if (terms_[write->base].varies) {
+    if (!supposing_)
+      followed_.insert(write->base);
+    return;
+  }
   if (write->path.empty())
     throw Refusal(Verdict::Serial, fmt::format("the header changes {}; move that before the loop",
                                                subject_.cite(*write->access)));
@@ -271,7 +272,8 @@ void Proof::check_group(Liveness& liveness, const Group& group) {
   const std::vector<AtomId> before = conditions_.all();
   if (const std::optional<Conflict> conflict = dependences_->find_conflict(group)) {
     conditions_.restore(before);
-    privatise_memory(liveness, group, *conflict);
+    if (!reduce_memory(group))
+      privatise_memory(liveness, group, *conflict);
   }
 }
 
@@ -371,7 +373,7 @@ void Proof::describe_loop() {
   // SIMD lanes share a thread's stack, so each must do without addressable storage. GCC takes no SIMD
   // directive on a range-for, whose index has no name.
   finding_.vectorisable = !context_.program.variables[shape_.index].name.empty() &&
-                          !effects_.has_own_memory &&
+                          !effects_.has_own_memory && reduced_bases_.empty() &&
                           std::ranges::none_of(iterations_.sections, [&](const Section& section) {
                             return is_copied(section.base) && !section.access->by_name;
                           });

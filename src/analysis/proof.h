@@ -69,11 +69,21 @@ private:
                                                        std::string& problem);
   [[nodiscard]] std::string why_name_is_not_all(const Group& group, const Holder& holder) const;
   [[nodiscard]] bool keep_last_value(const Coverage& coverage, PrivateObject& object);
-  [[nodiscard]] std::string bytes_of(AtomId base, const Polynomial& end) const;
+
   [[nodiscard]] bool runs_once() const;
+
+  // prove_reduction.cpp
+  [[nodiscard]] bool reduce_memory(const Group& group);
+  [[nodiscard]] std::optional<std::string> reduced_elements(const Group& group, const Holder& holder,
+                                                            TypeId element);
+
+  // prove_rows.cpp
+  void check_rows();
+  void refuse_shared_rows(const std::vector<Section>& sections);
 
   // prove_apart.cpp
   void check_separations();
+  [[nodiscard]] bool leave_to_trace(AtomId base);
   void separate(const Group& first, const Group& second, const Section& write, const Section& other);
   const Extent& extent_of(const Group& group, const Section& write, const Section& other);
   [[nodiscard]] bool same_start_is_safe(const Group& first, const Group& second);
@@ -93,8 +103,12 @@ private:
   std::map<AtomId, Extent> extents_;
   std::set<VariableId> copied_; ///< The variables of which threads have their own copies.
   std::set<AtomId> copied_bases_;
+  std::set<AtomId> reduced_bases_;
+  std::set<AtomId>
+      written_whole_;         ///< Bases whose copies are written back, with what lies between the accesses.
+  std::set<AtomId> followed_; ///< Bases for the guard's check of row pointers.
   bool supposing_ = false;
-  std::vector<PossibleScratch> candidates_;
+  std::map<AtomId, PossibleScratch> candidates_;
   LoopFinding finding_;
 };
 

@@ -19,15 +19,17 @@ std::vector<const Section*> kinds_of(const std::vector<Section>& group) {
   return kinds;
 }
 
-Reach reach_of(const Section& section) {
-  return {section.base, section.access->type, section.access->bookkeeping};
-}
-
 } // namespace
 
 void Proof::check_separations() {
   std::vector<std::vector<const Section*>> kinds;
   std::ranges::transform(groups_, std::back_inserter(kinds), kinds_of);
+  const auto reach_of = [&](const Section& section) {
+    // What lies between the accesses of an object or an arena may have any type.
+    const bool any_type = written_whole_.contains(section.base) && !reduced_bases_.contains(section.base) &&
+                          terms_[section.base].value == 0;
+    return Reach{section.base, any_type ? no_id : section.access->type, section.access->bookkeeping};
+  };
   std::set<std::pair<std::size_t, std::size_t>> separated;
   for (std::size_t first = 0; first < groups_.size(); ++first)
     for (const Section* write : kinds[first])
@@ -39,13 +41,20 @@ void Proof::check_separations() {
             try {
               separate(groups_[first], groups_[second], *write, *other);
             } catch (const Refusal&) {
-              if (!supposing_)
+              if (!leave_to_trace(write->base) || !leave_to_trace(other->base))
                 throw;
             }
+  check_rows();
   // A scan reads subscripts ahead of the loop, which is right only if nothing writes them.
-  if (!finding_.guard.scans.empty())
+  if (!finding_.guard.scans.empty() || !followed_.empty())
     for (Separation& separation : finding_.guard.separations)
       separation.same_start_passes = false;
+}
+
+/// A trace sees addresses and not names, so it can't tell that a second name would miss a copy.
+bool Proof::leave_to_trace(AtomId base) {
+  candidates_.erase(base);
+  return supposing_ && !is_copied(base) && !reduced_bases_.contains(base);
 }
 
 const Extent& Proof::extent_of(const Group& group, const Section& write, const Section& other) {
@@ -70,6 +79,11 @@ const Extent& Proof::extent_of(const Group& group, const Section& write, const S
 }
 
 void Proof::separate(const Group& first, const Group& second, const Section& write, const Section& other) {
+  if (terms_[write.base].varies || terms_[other.base].varies) {
+    if (!leave_to_trace(write.base) || !leave_to_trace(other.base))
+      followed_.insert({write.base, other.base});
+    return;
+  }
   Guard& guard = finding_.guard;
   const Extent& one = extent_of(first, write, other);
   const Extent& another = extent_of(second, write, other);
@@ -94,7 +108,8 @@ void Proof::separate(const Group& first, const Group& second, const Section& wri
 bool Proof::same_start_is_safe(const Group& first, const Group& second) {
   for (const Group* group : {&first, &second}) {
     const AtomId base = group->front().base;
-    if (terms_[base].is(AtomKind::Address) || iterations_.cell_bases.contains(base) ||
+    if (terms_[base].is(AtomKind::Address) || is_copied(base) || reduced_bases_.contains(base) ||
+        candidates_.contains(base) || iterations_.cell_bases.contains(base) ||
         iterations_.header_bases.contains(base))
       return false;
   }

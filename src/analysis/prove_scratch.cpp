@@ -18,6 +18,10 @@ bool is_plain_data(const Program& program, TypeId id) {
                                       : type.kind != TypeKind::Record || type.is_trivial;
 }
 
+std::string bytes_of(const Span& from_start) {
+  return fmt::format("({}) * sizeof *{}", from_start.end, from_start.pointer);
+}
+
 /// Whether each iteration makes the same accesses as every other.
 bool is_same_each_time(const Terms& terms, const Polynomial& value, AtomId counter) {
   return !terms.any_atom(value, [&](AtomId id) {
@@ -177,11 +181,6 @@ std::optional<PrivateObject> Proof::plan_copy(const Group& group, const Holder& 
   return PrivateObject{.name = variable.name, .scratch = std::move(scratch)};
 }
 
-std::string Proof::bytes_of(AtomId base, const Polynomial& end) const {
-  const std::optional<Span> span = spelling_.span(base, 0, end);
-  return span ? fmt::format("({}) * sizeof *{}", span->end, span->pointer) : "";
-}
-
 /// Makes the copies end as the original would have, which is as the last iteration alone would leave it.
 bool Proof::keep_last_value(const Coverage& coverage, PrivateObject& object) {
   const Atom& counter = terms_[iterations_.counter];
@@ -252,13 +251,24 @@ void Proof::privatise_memory(Liveness& liveness, const Group& group, const Confl
     throw refusal("it may be read after the loop, and iterations write different parts of it");
   if (object->copied_in && !spelling_.can_name(holder->variable))
     throw refusal("the loop can't name it");
+  const std::string& plain_name = context_.program.variables[holder->variable].name;
+  std::optional<Span> all = holder->kind == Holder::Container
+                                ? Span{plain_name + ".data()", "0", "(long)" + plain_name + ".size()"}
+                                : spelling_.whole(base);
   if (behind_pointer) {
     // Copying to and from the original must stay within its allocation, whose size only the accesses show.
     Extents extents(terms_, conditions_, spelling_, iterations_.sections);
-    if (const std::optional<Polynomial> end = extents.reach(coverage.first_writes, is_live))
-      object->scratch->bytes = bytes_of(base, *end);
-    if (object->scratch->bytes.empty())
+    const std::optional<Polynomial> end = extents.reach(coverage.first_writes, is_live);
+    all = end && conditions_.prepare(Polynomial::of(base)) ? spelling_.span(base, 0, *end) : std::nullopt;
+    if (!all)
       throw refusal("its size is not known");
+    object->scratch->bytes = bytes_of(*all);
+  }
+  if (is_live) {
+    if (!all)
+      throw refusal("its size is not known");
+    extents_[base] = {{*all}};
+    written_whole_.insert(base);
   }
   finding_.guard.needs_original = finding_.guard.needs_original || !conditions_.all().empty();
   copied_bases_.insert(base);
@@ -289,10 +299,12 @@ void Proof::offer_scratch(const Group& group) {
   if (holder->kind == Holder::Pointer) {
     const std::optional<Polynomial> bytes = allocated_bytes(subject_, holder->variable);
     span = bytes ? spelling_.span(base, 0, *bytes) : std::nullopt;
-    object->scratch->bytes = bytes ? bytes_of(base, *bytes) : "";
+    object->scratch->bytes = span ? bytes_of(*span) : "";
   }
-  if (span)
-    candidates_.push_back({std::move(*object), *span});
+  if (!span)
+    return;
+  candidates_[base] = {std::move(*object), *span};
+  extents_[base] = {{*span}};
 }
 
 } // namespace acclimate::analysis

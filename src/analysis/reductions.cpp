@@ -18,6 +18,9 @@ public:
   Matcher(Context& context, VariableId variable)
       : context_(context), program_(context.program), variable_(variable),
         type_(program_.types[program_.variables[variable].type]) {}
+  Matcher(Context& context, std::set<const Node*> places, TypeId type)
+      : context_(context), program_(context.program), places_(std::move(places)),
+        type_(program_.types[type]) {}
 
   std::set<std::string> operations;
 
@@ -25,7 +28,8 @@ public:
   bool statement(const Node& node) {
     if (!uses(node))
       return true;
-    if (const std::optional<std::string> operation = accumulation(node)) {
+    if (const std::optional<std::string> operation =
+            has_one_place(node) ? accumulation(node) : std::nullopt) {
       operations.insert(*operation);
       return true;
     }
@@ -39,9 +43,36 @@ public:
   }
 
 private:
-  [[nodiscard]] bool uses(const Node& node) const { return mentions(node, variable_); }
+  [[nodiscard]] bool is_own(const Node& place) const {
+    return places_.contains(&place) || (place.is(NodeKind::Variable) && place.id == variable_);
+  }
+  [[nodiscard]] bool is_loaded(const Node& node) const {
+    return node.is(NodeKind::Load) && (is_own(node[0]) || &node == kept_);
+  }
+  [[nodiscard]] bool uses(const Node& node) const {
+    return any_node(node, [&](const Node& part) { return is_own(part); });
+  }
   [[nodiscard]] bool assigns(const Node& node, NodeKind kind) const {
-    return node.is(kind) && node[0].is(NodeKind::Variable) && node[0].id == variable_;
+    return node.is(kind) && is_own(node[0]);
+  }
+
+  /// Whether all the statement's uses are of one element.
+  [[nodiscard]] bool has_one_place(const Node& statement) const {
+    std::vector<const Node*> used;
+    for_each_node(statement, [&](const Node& part) {
+      if (places_.contains(&part))
+        used.push_back(&part);
+    });
+    const auto has_effects = [&](const Node& part) {
+      const bool is_its_own = (part.is(NodeKind::Assign) || part.is(NodeKind::Update)) && is_own(part[0]);
+      const bool is_pure = part.is(NodeKind::Call) && library_function(program_.functions[part.id])
+                                                              .value_or(LibraryFunction{LibraryRole::Ordered})
+                                                              .role <= LibraryRole::Maths;
+      return part.kind >= NodeKind::Assign && part.kind <= NodeKind::Opaque && !is_its_own && !is_pure;
+    };
+    return used.size() <= 1 ||
+           (std::ranges::all_of(used, [&](const Node* place) { return same_tree(*place, *used.front()); }) &&
+            !any_node(statement, has_effects));
   }
 
   /// Integer arithmetic in a type at least as wide agrees in the accumulator's bits; reals only round.
@@ -89,7 +120,7 @@ private:
 
   /// Whether the variable is exactly one operand of a chain of the operation, and is not subtracted.
   [[nodiscard]] bool chains(const Node& node, const std::string& operation) const {
-    if (loaded_variable(node) == variable_)
+    if (is_loaded(node))
       return true;
     if (node.is(NodeKind::Cast))
       return computes_alike(node) && program_.type_of(node).kind != TypeKind::Bool &&
@@ -101,9 +132,7 @@ private:
     return node.text == operation && chains(node[uses(node[0]) ? 0 : 1], operation);
   }
 
-  [[nodiscard]] bool is_variable(const Node& node) const {
-    return loaded_variable(unwidened(node)) == variable_;
-  }
+  [[nodiscard]] bool is_variable(const Node& node) const { return is_loaded(unwidened(node)); }
 
   /// A value that the accumulator can hold in order, and that may be evaluated any number of times.
   bool is_candidate(const Node& node) {
@@ -187,7 +216,10 @@ private:
     const Node* test = &without_truth(branch[0]);
     while (test->is(NodeKind::Binary) && test->text == "&&" && !uses((*test)[0]))
       test = &without_truth((*test)[1]);
-    return choice(*test, (*only)[1], kept);
+    kept_ = &kept;
+    std::optional<std::string> found = choice(*test, (*only)[1], kept);
+    kept_ = nullptr;
+    return found;
   }
 
   [[nodiscard]] const Node& without_truth(const Node& test) const {
@@ -196,7 +228,9 @@ private:
 
   Context& context_;
   const Program& program_;
-  VariableId variable_;
+  VariableId variable_ = no_id;
+  std::set<const Node*> places_;
+  const Node* kept_ = nullptr; ///< Stands for the accumulator in a missing `else`.
   const Type& type_;
 };
 
@@ -207,6 +241,16 @@ std::optional<std::string> reduction_of(Context& context, const Node& body, Vari
   const bool is_number =
       context.program.types[context.program.variables[variable].type].kind != TypeKind::Pointer;
   if (!is_number || !matcher.statement(body) || matcher.operations.size() != 1)
+    return std::nullopt;
+  return *matcher.operations.begin();
+}
+
+std::optional<std::string> reduction_of(Context& context, const Node& body,
+                                        const std::set<const Node*>& places, TypeId type) {
+  Matcher matcher(context, places, type);
+  const Type& element = context.program.types[type];
+  if (!element.is_scalar() || element.kind == TypeKind::Pointer || !matcher.statement(body) ||
+      matcher.operations.size() != 1)
     return std::nullopt;
   return *matcher.operations.begin();
 }

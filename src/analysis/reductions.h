@@ -9,4 +9,8 @@ namespace acclimate::analysis {
 [[nodiscard]] std::optional<std::string> reduction_of(Context& context, const Node& body,
                                                       VariableId variable);
 
+/// Likewise for the elements of an array, of that type, which the body reaches at these places and no others.
+[[nodiscard]] std::optional<std::string> reduction_of(Context& context, const Node& body,
+                                                      const std::set<const Node*>& places, TypeId type);
+
 } // namespace acclimate::analysis

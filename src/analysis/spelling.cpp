@@ -171,6 +171,17 @@ std::optional<std::string> Spelling::condition(AtomId id) const {
   return left && right ? std::optional(fmt::format("{} {} {}", *left, sign, *right)) : std::nullopt;
 }
 
+std::optional<std::string> Spelling::loop_head(AtomId counter) const {
+  const Atom& counted = terms_[counter];
+  const std::optional<std::string> first = value(counted.operands[0]);
+  const std::optional<std::string> limit = value(counted.operands[1] + counted.value);
+  const std::optional<std::string> step = value(counted.operands[2]);
+  if (!first || !limit || !step)
+    return std::nullopt;
+  return fmt::format("for (long {0} = {1}; {0} {2} {3}; {0}{4})", locals.at(counter), *first,
+                     counted.value > 0 ? '<' : '>', *limit, step == "1" ? "++" : " += " + *step);
+}
+
 std::optional<std::string> Spelling::atom(AtomId id) const {
   if (const auto local = locals.find(id); local != locals.end())
     return local->second;

@@ -18,6 +18,8 @@ public:
 
   [[nodiscard]] std::optional<std::string> value(const Polynomial& value) const;
   [[nodiscard]] std::optional<std::string> condition(AtomId id) const;
+  /// `for (...)` for a counter that has a name among the locals.
+  [[nodiscard]] std::optional<std::string> loop_head(AtomId counter) const;
   /// The bytes [begin, end) from a base, widened to whole elements.
   [[nodiscard]] std::optional<Span> span(AtomId base, const Polynomial& begin, const Polynomial& end) const;
   /// All of a named variable.

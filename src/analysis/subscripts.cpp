@@ -26,6 +26,21 @@ TypeId type_of_base(const Context& context, AtomId id) {
   return base.is(AtomKind::Address) ? context.program.variables[base.variable].type : base.type;
 }
 
+/// Those of the rows and elements of an array of arrays; none for another type.
+std::set<Polynomial> row_sizes(const Context& context, AtomId base) {
+  const std::vector<Type>& types = context.program.types;
+  std::set<Polynomial> sizes;
+  bool has_rows = false;
+  for (TypeId type = type_of_base(context, base); type != no_id && types[type].element != no_id;) {
+    type = types[type].element;
+    has_rows = has_rows || types[type].kind == TypeKind::Array;
+    if (types[type].is_scalar())
+      break;
+    sizes.emplace(types[type].size);
+  }
+  return has_rows ? sizes : std::set<Polynomial>{};
+}
+
 /// The least value, if the value is a sum of multiples of counters with fixed ranges.
 std::optional<std::int64_t> least_of_fixed(const Terms& terms, const Polynomial& value) {
   std::int64_t least = value.constant_part();
@@ -41,6 +56,15 @@ std::optional<std::int64_t> least_of_fixed(const Terms& terms, const Polynomial&
 }
 
 } // namespace
+
+bool depends_on(const Terms& terms, const Polynomial& value, AtomId counter) {
+  return terms.any_atom(value, [&](AtomId id) {
+    return id == counter || (terms[id].is(AtomKind::Counter) &&
+                             std::ranges::any_of(terms[id].operands, [&](const Polynomial& operand) {
+                               return depends_on(terms, operand, counter);
+                             }));
+  });
+}
 
 bool has_fixed_range(const Atom& atom) {
   constexpr std::int64_t largest = 1 << 20;
@@ -86,6 +110,11 @@ std::vector<Polynomial> strides_of(const Context& context, Terms& terms,
   std::vector<Polynomial> offsets;
   std::ranges::transform(sections, std::back_inserter(offsets), &Section::offset);
   std::vector<Polynomial> strides = guess_strides(terms, offsets, std::numeric_limits<std::int64_t>::max());
+  if (const std::set<Polynomial> sizes = row_sizes(context, sections.front().base);
+      !sizes.empty() && !sizes.contains(0))
+    std::erase_if(strides, [&](const Polynomial& stride) {
+      return !sizes.contains(with_present_values(terms, stride));
+    });
   std::int64_t least = std::numeric_limits<std::int64_t>::max();
   for (const Polynomial& stride : strides)
     least = std::min(least, with_present_values(terms, stride).constant().value_or(least));
@@ -114,19 +143,10 @@ std::vector<Polynomial> strides_of(const Context& context, Terms& terms,
 
 bool are_declared_strides(const Context& context, Terms& terms, AtomId base,
                           const std::vector<Polynomial>& strides) {
-  const std::vector<Type>& types = context.program.types;
-  std::set<Polynomial> sizes;
-  bool has_rows = false;
-  for (TypeId type = type_of_base(context, base); type != no_id && types[type].element != no_id;) {
-    type = types[type].element;
-    has_rows = has_rows || types[type].kind == TypeKind::Array;
-    if (types[type].is_scalar())
-      break;
-    sizes.emplace(types[type].size);
-  }
-  return has_rows && !strides.empty() && std::ranges::all_of(strides, [&](const Polynomial& stride) {
-           return sizes.contains(with_present_values(terms, stride));
-         });
+  const std::set<Polynomial> sizes = row_sizes(context, base);
+  return !strides.empty() && std::ranges::all_of(strides, [&](const Polynomial& stride) {
+    return sizes.contains(with_present_values(terms, stride));
+  });
 }
 
 Section split_into_rows(const Terms& terms, Section section, const std::vector<Polynomial>& strides) {
@@ -134,6 +154,13 @@ Section split_into_rows(const Terms& terms, Section section, const std::vector<P
     const std::int64_t number = stride.constant().value_or(0);
     const std::int64_t constant = number > 0 ? section.offset.constant_part() : 0;
     auto [rows, within] = (section.offset - constant).divided_by(stride);
+    // A diagonal steps by a little more or less than a row.
+    for (const Polynomial rest = within; const auto& [monomial, coefficient] : rest.terms())
+      if (number > 0 && std::abs(coefficient) > number - (number / 4)) {
+        const Polynomial part = Polynomial::of(monomial, floor_quotient(coefficient + (number / 2), number));
+        rows = rows + part;
+        within = within - part * number;
+      }
     within = within + constant;
     const std::int64_t more =
         number > 0 ? floor_quotient(least_of_fixed(terms, within).value_or(constant + (number / 2)), number)

@@ -22,6 +22,9 @@ guess_strides(const Terms& terms, const std::vector<Polynomial>& offsets, std::i
 [[nodiscard]] Section split_into_rows(const Terms& terms, Section section,
                                       const std::vector<Polynomial>& strides);
 
+/// Whether the value holds the counter, also in the bounds of another.
+[[nodiscard]] bool depends_on(const Terms& terms, const Polynomial& value, AtomId counter);
+
 /// Whether the atom counts one at a time between two numbers.
 [[nodiscard]] bool has_fixed_range(const Atom& atom);
 

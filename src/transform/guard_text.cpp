@@ -1,5 +1,7 @@
 #include "transform/guard_text.h"
 
+#include "transform/row_text.h"
+
 #include <algorithm>
 
 #include <fmt/format.h>
@@ -119,7 +121,7 @@ Lines guard_macros(const Guard& guard) {
   std::vector<Separation> all = guard.separations;
   for (const Scan& scan : guard.scans)
     all.insert(all.end(), scan.separations.begin(), scan.separations.end());
-  if (all.empty())
+  if (all.empty() && guard.rows.loop.empty())
     return {};
   Lines lines{"/* Whether the elements a[a0] to a[a1 - 1] share no memory with b[b0] to b[b1 - 1]. */",
               "#define ACCLIMATE_AT(a, i) ((long)(a) + (long)(i) * (long)sizeof *(a))",
@@ -128,6 +130,8 @@ Lines guard_macros(const Guard& guard) {
   if (std::ranges::any_of(all, &Separation::same_start_passes))
     append(lines, {"#define ACCLIMATE_SAME_OR_APART(a, a0, a1, b, b0, b1) \\",
                    "  (ACCLIMATE_AT(a, 0) == ACCLIMATE_AT(b, 0) || ACCLIMATE_APART(a, a0, a1, b, b0, b1))"});
+  if (!guard.rows.loop.empty())
+    append(lines, row_functions());
   return lines;
 }
 
@@ -142,7 +146,7 @@ Lines guard_statements(const Guard& guard, const std::string& flag, const Layout
   std::vector<Separation> separations = guard.separations;
   Lines staged = name_shared_ends(separations, layout);
   Lines lines = assignment(
-      (guard.scans.empty() && staged.empty() ? "const int " : "int ") + flag,
+      (guard.scans.empty() && guard.rows.loop.empty() && staged.empty() ? "const int " : "int ") + flag,
       conjunction(plain_terms(guard), staged.empty() ? separations : std::vector<Separation>{}, room),
       layout);
   if (!staged.empty()) {
@@ -165,6 +169,11 @@ Lines guard_statements(const Guard& guard, const std::string& flag, const Layout
   while (!depth.empty()) {
     depth.resize(depth.size() - layout.step().size());
     lines.push_back(depth + "}");
+  }
+  if (!guard.rows.loop.empty()) {
+    lines.push_back(fmt::format("if ({}) {{", flag));
+    append(lines, row_statements(guard.rows, flag, layout), layout.step());
+    lines.emplace_back("}");
   }
   return lines;
 }

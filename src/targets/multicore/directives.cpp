@@ -4,6 +4,7 @@
 #include "transform/scratch_text.h"
 
 #include <algorithm>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -44,6 +45,19 @@ bool has_scratch(const Region& region) {
                              [](const PrivateObject& object) { return object.scratch.has_value(); });
 }
 
+/// Clang 19 makes no copies for a section of a global variable, so it is given a local of the same name.
+Lines local_names(const Program& program, const Region& region) {
+  Lines lines;
+  for (const Reduction& reduction : region.reductions)
+    if (!reduction.section.empty() && !reduction.section.starts_with("[:]") &&
+        std::ranges::any_of(program.variables, [&](const Variable& variable) {
+          return variable.is_global() && variable.name == reduction.name;
+        }))
+      lines.push_back(fmt::format(
+          "__typeof__(&{0}[0]) acclimate_shared_{0} = {0}, {0} = acclimate_shared_{0};", reduction.name));
+  return lines;
+}
+
 std::vector<std::string> clauses_of(const Region& region, const LoopFinding& finding) {
   std::map<std::string, std::vector<std::string>> lists;
   for (const PrivateObject& object : region.privates) {
@@ -57,7 +71,7 @@ std::vector<std::string> clauses_of(const Region& region, const LoopFinding& fin
   for (const Reduction& reduction : region.reductions)
     lists[fmt::format("reduction({}{}: ", is_real_extreme(reduction) ? "acclimate_" : "",
                       reduction.operation)]
-        .push_back(reduction.name + reduction.section);
+        .push_back(reduction.name + (reduction.section.starts_with("[:]") ? "" : reduction.section));
   std::vector<std::string> clauses;
   clauses.reserve(lists.size());
   for (const auto& [opening, names] : lists)
@@ -97,7 +111,7 @@ public:
     for (const Reduction& reduction : region.reductions)
       if (is_real_extreme(reduction))
         needs[loop.range.file].real_extremes.insert(reduction.operation);
-    if (has_scratch(region)) {
+    if (has_scratch(region) || !local_names(program_, region).empty()) {
       note_macros(loop.range.file, guard);
       print_as_copy(region, layout, edits);
       return;
@@ -260,15 +274,21 @@ private:
     edits.insert(edits.end(), within.begin(), within.end());
     for (const Region& child : region.children)
       print(child, {&region.guard}, edits);
-    Lines loop = directive(region, "", layout);
-    loop.push_back(layout.copy(std::move(edits), has_scratch(region) ? depth + 1 : depth));
-    if (!has_scratch(region))
-      return loop;
-    Lines lines = pragma(region, " parallel", {}, layout);
-    lines.emplace_back("{");
-    for (const Lines* part : {&scratch.opening, &loop, &scratch.closing})
-      append(lines, *part, layout.step());
-    lines.emplace_back("}");
+    const Lines locals = local_names(program_, region);
+    Lines lines = directive(region, "", layout);
+    lines.push_back(layout.copy(std::move(edits), depth + static_cast<int>(has_scratch(region)) +
+                                                      static_cast<int>(!locals.empty())));
+    const auto enclose = [&](Lines block, const Lines& opening, const Lines& closing) {
+      block.emplace_back("{");
+      for (const Lines* part : {&opening, &std::as_const(lines), &closing})
+        append(block, *part, layout.step());
+      block.emplace_back("}");
+      lines = std::move(block);
+    };
+    if (has_scratch(region))
+      enclose(pragma(region, " parallel", {}, layout), scratch.opening, scratch.closing);
+    if (!locals.empty())
+      enclose({}, locals, {});
     return lines;
   }
 
