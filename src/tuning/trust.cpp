@@ -11,13 +11,13 @@ namespace {
 
 using instrument::LoopTrace;
 
-constexpr double least_share = 0.01;
+constexpr double least_traced_share = 0.01;
 
-/// A pass takes as long as about ten runs, so a further one must have more to gain.
+/// A pass takes as long as ten runs or more, so a further one must have more to gain.
 constexpr double least_share_of_later_pass = 0.03;
 
 /// Threads can't gain on less, and with fewer iterations a loop inside may serve them better.
-constexpr double least_seconds_an_entry = 5e-6;
+constexpr double shortest_entry_for_threads = 5e-6;
 constexpr std::uint64_t ample_trips = 16;
 
 std::string counted(std::uint64_t count, std::string_view one, std::string_view many) {
@@ -93,7 +93,7 @@ public:
 
   /// A loop can't be traced inside another, so each pass takes the outermost that are still open.
   void run() {
-    std::vector<LoopId> chosen = outermost_open(least_share);
+    std::vector<LoopId> chosen = outermost_open(least_traced_share);
     while (!chosen.empty()) {
       const std::size_t before = open_.size();
       if (!pass(chosen))
@@ -107,12 +107,12 @@ public:
 private:
   [[nodiscard]] bool is_long_enough(LoopId loop) const {
     const instrument::LoopProfile counts = profile_.of(loop);
-    return counts.seconds >= least_seconds_an_entry * static_cast<double>(counts.entries);
+    return counts.seconds >= shortest_entry_for_threads * static_cast<double>(counts.entries);
   }
 
   [[nodiscard]] bool is_worth_tracing(LoopId loop) const {
     const LoopFinding& finding = session_.findings[loop];
-    return finding.hypothesis && !finding.safe() && profile_.share_of(loop) >= least_share &&
+    return finding.hypothesis && !finding.safe() && profile_.share_of(loop) >= least_traced_share &&
            (is_long_enough(loop) || finding.hypothesis->finding.vectorisable);
   }
 

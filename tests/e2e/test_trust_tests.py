@@ -61,6 +61,20 @@ def test_scratch_with_indirect_subscripts_gets_copies(acclimate, folder, after, 
     assert clause in (folder / "out/changes.patch").read_text()
 
 
+def test_memory_that_lives_within_an_iteration_is_not_shared(acclimate, folder):
+    work = """for (int i = 0; i < N; i++) { /* here */
+      double *block = malloc(4 * sizeof *block), fixed[4] = {0}, sized[order[1]];
+      block[order[i] % 4] = i;
+      sized[order[0]] = block[order[i] % 4];
+      fixed[order[0]] = sized[0];
+      a[order[i]] = slow(fixed[0]);
+      free(block);
+    }"""
+    result, loop = tune(acclimate, folder, work, "--trust-tests")
+    assert tuned.won(result)
+    assert loop["proof"] == "tested"
+
+
 @pytest.mark.parametrize(
     ("work", "cause"),
     [

@@ -38,7 +38,7 @@ struct Span {
   uintptr_t begin, end;
   int candidate; /* Negative for memory that threads have copies of in any case. */
   size_t written_in_entry, written_in_iteration;
-  uintptr_t lowest, highest; /* Of the cells written in this entry. */
+  uintptr_t lowest, highest; /* Of the bytes written in this entry. */
 };
 
 struct Loop {
@@ -176,7 +176,7 @@ static void touch_cell(struct Trace* trace, Stamp* stamp, uintptr_t address, siz
     fail(trace, overwrites ? "output" : "anti", *stamp, span);
   } else if (span && writes) {
     span->lowest = address < span->lowest ? address : span->lowest;
-    span->highest = address > span->highest ? address : span->highest;
+    span->highest = address + bytes - 1 > span->highest ? address + bytes - 1 : span->highest;
     span->written_in_iteration += bytes;
     span->written_in_entry += overwrites ? 0 : bytes;
     if (overwrites)
