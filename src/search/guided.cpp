@@ -11,39 +11,32 @@ namespace {
 
 constexpr double least_gain = 0.03;
 constexpr int most_passes = 3;
-constexpr int most_defences = 3;
+constexpr int most_pairs = 5;
 constexpr int most_children = 8;
 
-/// Other load only ever slows a run, so a genome's cost is the least of its samples.
 class Climb {
 public:
-  Climb(const Cost& cost, std::size_t gene_count) : cost_(cost), best_{Genome(gene_count)} {
-    best_.cost = original_cost_ = sample(best_.genome, 0);
+  Climb(const Cost& cost, std::size_t gene_count) : cost_(cost), best_(gene_count) {
+    original_cost_ = first_sample(best_);
   }
 
-  [[nodiscard]] const Best& best() const { return best_; }
+  [[nodiscard]] const Genome& best() const { return best_; }
 
-  /// Adopts the genome if it beats the best. `margin` is the gain that it needs.
-  bool challenge(const Genome& genome, double margin) {
-    if (genome == best_.genome || !tried_.insert(genome).second)
+  /// Other load only ever slows a run, so of two samples in the middle the lower counts.
+  [[nodiscard]] double cost_of(const Genome& genome) {
+    std::vector<double> samples = samples_[genome];
+    std::ranges::sort(samples);
+    return samples.empty() ? failed : samples[(samples.size() - 1) / 2];
+  }
+
+  /// Adopts the genome if it beats the best.
+  bool challenge(const Genome& genome) {
+    if (genome == best_ || !tried_.insert(genome).second)
       return false;
-    double challenger = sample(genome, 0);
-    if (challenger >= best_.cost * (1 - margin))
+    const double ratio = first_sample(genome) / cost_of(best_);
+    if (!(ratio < 1 - least_gain) || (ratio > 0.5 && !wins_duel(genome)))
       return false;
-    const bool beyond_doubt = challenger < best_.cost / 2;
-    if (!beyond_doubt) {
-      // The load may have eased since the best was measured, so it gets another run now.
-      int& defences = defences_[best_.genome];
-      defences = std::min(defences + 1, most_defences);
-      best_.cost = std::min(best_.cost, sample(best_.genome, defences + 1));
-      if (challenger >= best_.cost * (1 - margin))
-        return false;
-      const double again = sample(genome, 1);
-      if (!out_of_time_ && again >= best_.cost)
-        return false;
-      challenger = std::min(challenger, again);
-    }
-    best_ = {genome, challenger};
+    best_ = genome;
     return true;
   }
 
@@ -52,29 +45,25 @@ public:
     std::ranges::stable_sort(moves, std::greater{}, &Move::share);
     bool improved = false;
     for (const Move& move : moves) {
-      if (out_of_time_ || move.share * original_cost_ < 2 * least_gain * best_.cost)
+      if (out_of_time_ || move.share * original_cost_ < 2 * least_gain * cost_of(best_))
         break;
-      improved = challenge(move.applied_to(best_.genome), least_gain) || improved;
+      improved = challenge(move.applied_to(best_)) || improved;
     }
     return improved;
   }
 
   /// The guess needs no second look, because the alternatives test it anyway.
   bool start_from(const Genome& genome) {
-    const double measured = sample(genome, 0);
-    if (measured < best_.cost) {
-      best_ = {genome, measured};
-      return true;
-    }
     // Too much rests on the guess to drop it for one disturbed run.
-    const double again = measured == failed ? failed : sample(genome, 1);
-    if (again < best_.cost)
-      best_ = {genome, again};
-    return best_.genome == genome;
+    if (works(genome) && cost_of(genome) >= cost_of(best_))
+      new_sample(genome);
+    if (cost_of(genome) < cost_of(best_))
+      best_ = genome;
+    return best_ == genome;
   }
 
-  [[nodiscard]] bool works(const Genome& genome) { return sample(genome, 0) != failed; }
-  [[nodiscard]] bool gains_little() const { return best_.cost * 1.2 > original_cost_; }
+  [[nodiscard]] bool works(const Genome& genome) { return first_sample(genome) != failed; }
+  [[nodiscard]] bool gains_little() { return cost_of(best_) * 1.2 > original_cost_; }
 
   /// Adds to a genome that works all the parts that do, finding the others by halving.
   void add_working(Genome& genome, std::span<const Move> parts, bool known_to_fail) {
@@ -97,25 +86,21 @@ public:
   /// Adopts a genome that finer measurements favour, unless whole runs show it to be clearly worse.
   bool confirm(const Genome& genome) {
     constexpr double noise = 1.05;
-    if (genome == best_.genome)
-      return true;
     tried_.insert(genome);
-    double measured = sample(genome, 0);
-    for (int number = 1; number <= 2 && measured > best_.cost * noise && measured < best_.cost * 1.5;
-         ++number)
-      measured = std::min(measured, sample(genome, number));
-    if (measured > best_.cost * noise)
-      return false;
-    best_ = {genome, measured};
-    return true;
+    bool holds = first_sample(genome) <= cost_of(best_) * noise;
+    for (int pair = 0; pair < 2 && !holds && cost_of(genome) < cost_of(best_) * 2; ++pair)
+      holds = ratio_in_fresh_pair(genome) <= noise;
+    if (holds)
+      best_ = genome;
+    return holds;
   }
 
   /// Some of the moves fail, or undo each other. Each child takes its genes from the best so far and from the
   /// moves, at random, and becomes a parent if it is fitter.
   void breed(const Genome& parent, const std::vector<Move>& moves, Dice dice) {
-    const Genome first_best = best_.genome;
+    const Genome first_best = best_;
     for (int child = 0; child < most_children && moves.size() > 1; ++child) {
-      Genome genome = best_.genome == first_best ? parent : best_.genome;
+      Genome genome = best_ == first_best ? parent : best_;
       double promise = 0;
       for (const Move& move : moves)
         if (move.applied_to(genome) != genome && dice.chance(0.5)) {
@@ -123,27 +108,51 @@ public:
           promise += move.share;
         }
       if (promise >= least_gain)
-        challenge(genome, least_gain);
+        challenge(genome);
     }
   }
 
 private:
-  double sample(const Genome& genome, int number) {
-    if (const auto known = samples_.find({genome, number}); known != samples_.end())
-      return known->second;
-    const std::optional<double> measured = out_of_time_ ? std::nullopt : cost_(genome, number);
+  double new_sample(const Genome& genome) {
+    std::vector<double>& samples = samples_[genome];
+    const std::optional<double> measured =
+        out_of_time_ ? std::nullopt : cost_(genome, static_cast<int>(samples.size()));
     out_of_time_ = !measured;
     if (measured)
-      samples_[{genome, number}] = *measured;
+      samples.push_back(*measured);
     return measured.value_or(failed);
   }
 
+  double first_sample(const Genome& genome) {
+    return samples_[genome].empty() ? new_sample(genome) : samples_[genome][0];
+  }
+
+  /// The genome's cost over the best's, in runs side by side, which meet much the same load.
+  double ratio_in_fresh_pair(const Genome& genome) {
+    const double held = new_sample(best_);
+    const double challenger = new_sample(genome);
+    return challenger == failed ? failed : challenger / held;
+  }
+
+  /// The smaller its gain, the longer the lead that it needs.
+  bool wins_duel(const Genome& genome) {
+    int lead = 0;
+    for (int pair = 0; pair < most_pairs && lead >= 0; ++pair) {
+      lead += ratio_in_fresh_pair(genome) < 1 - (least_gain / 2) ? 1 : -1;
+      const double ratio = cost_of(genome) / cost_of(best_);
+      if (out_of_time_)
+        return ratio < 0.85;
+      if (lead >= (ratio < 0.75 ? 1 : ratio < 0.9 ? 2 : 3))
+        return ratio < 1 - least_gain;
+    }
+    return false;
+  }
+
   const Cost& cost_;
-  Best best_;
+  Genome best_;
   double original_cost_ = failed;
-  std::map<std::pair<Genome, int>, double> samples_;
+  std::map<Genome, std::vector<double>> samples_;
   std::set<Genome> tried_;
-  std::map<Genome, int> defences_;
   bool out_of_time_ = false;
 };
 
@@ -174,11 +183,11 @@ Best guided_search(const Guess& guess, const Cost& cost, const Screen& screen, s
   const bool is_good = climb.start_from(start);
   for (const Move& move : guess.rescues)
     if (climb.gains_little())
-      climb.challenge(move.applied_to(start), least_gain);
+      climb.challenge(move.applied_to(start));
 
   // A guess that is slow as a whole may still be right in most places.
-  if (climb.best().genome != original)
-    start = climb.best().genome;
+  if (climb.best() != original)
+    start = climb.best();
   if (const std::optional<std::vector<Move>> unscored = take_screened(climb, start, guess, screen, seed)) {
     climb.try_each(*unscored);
   } else {
@@ -189,7 +198,7 @@ Best guided_search(const Guess& guess, const Cost& cost, const Screen& screen, s
         break;
   }
   climb.try_each(guess.settings);
-  return climb.best();
+  return {climb.best(), climb.cost_of(climb.best())};
 }
 
 } // namespace acclimate::search

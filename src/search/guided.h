@@ -40,7 +40,7 @@ using Screen = std::function<std::optional<Screening>(const Genome& genome, cons
 
 /// Starts from the guess, and takes the winners of `screen` together. If a whole run refutes them, it breeds
 /// the guess with them. The other moves are tried one at a time, the largest share first, and kept only if
-/// their gain survives a second measurement. Ends when no move that could still gain 3% is left.
+/// they also win in runs side by side with the best. Ends when no move that could still gain 3% is left.
 [[nodiscard]] Best guided_search(const Guess& guess, const Cost& cost, const Screen& screen = {},
                                  std::uint64_t seed = 1);
 

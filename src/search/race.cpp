@@ -46,7 +46,7 @@ public:
   [[nodiscard]] double seconds() const { return seconds_; }
 
   [[nodiscard]] bool is_settled() const {
-    const std::size_t enough = slots_.size() >= 24 ? 12 : slots_.size() >= 4 ? 5 : 3;
+    const std::size_t enough = std::clamp<std::size_t>(slots_.size() / 3, slots_.size() >= 4 ? 5 : 3, 24);
     return running_.size() < 2 ||
            std::ranges::all_of(running_, [&](std::size_t option) { return count(option) >= enough; });
   }
@@ -95,8 +95,8 @@ public:
         continue;
       const double ratio = ratio_of(option) / ratio_of(0);
       standing.ratios[option] = ratio;
-      if (option != 0 && ratio * handicap(option) < best) {
-        best = ratio * handicap(option);
+      if (option != 0 && ratio * handicap(option, run_seconds) < best) {
+        best = ratio * handicap(option, run_seconds);
         standing.winner = option;
         standing.gain = (1 - ratio) * seconds_ / run_seconds;
       }
@@ -130,9 +130,11 @@ private:
   [[nodiscard]] double ratio_of(std::size_t option) const { return low_median(ratios_[option]); }
 
   /// What an option must gain to take the place. The best of many is lucky, the more so the fewer its laps.
-  [[nodiscard]] double handicap(std::size_t option) const {
-    const auto laps = static_cast<double>(count(option));
-    return (site_->is_simpler[option] ? 0.96 : 1.01) + (count(option) == 1 ? 0.2 : 0.08 / laps);
+  /// A shorter patch is worth a little time.
+  [[nodiscard]] double handicap(std::size_t option, double run_seconds) const {
+    const double luck = count(option) == 1 ? 0.2 : 0.08 / static_cast<double>(count(option));
+    const double worth = std::clamp(0.002 * run_seconds / seconds_, 0.015, 0.2);
+    return site_->is_simpler[option] ? 1 - worth + (luck / 2) : 1.01 + luck;
   }
 
   void thin_out() {

@@ -147,7 +147,9 @@ private:
     const std::string key = trial::key_of(rewrite);
     if (const auto known = costs_.find({key, sample}); known != costs_.end())
       return known->second;
-    if (!is_genetic() && sample == 0 && variants_++ >= fewest_variants && !can_afford(1.5, 3))
+    variants_ += sample == 0 ? 1 : 0;
+    if (!is_genetic() && variants_ > fewest_variants &&
+        !(sample == 0 ? can_afford(1.5, 3) : can_afford(0, 1)))
       return std::nullopt;
     // Until a variant works there is nothing to keep time for.
     session_.budget.reserve(fastest_ ? time_for_checks(*fastest_) : 0);

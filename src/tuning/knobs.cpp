@@ -43,7 +43,12 @@ std::vector<Knob> knobs_for(const Session& session, const Judge& judge, const Ba
     knobs.push_back({.own_flags = true});
   if (is_native && trial::has_wide_vectors())
     add_flag("-mprefer-vector-width=512", "-mprefer-vector-width");
-  add_flag("-funroll-loops", "-funroll");
+  // GCC unrolls only when asked, and Clang unless asked not to.
+  const bool by_clang =
+      std::ranges::any_of(session.program.units, &Unit::by_clang) ||
+      std::ranges::any_of(genes, [&](const Gene& gene) { return session.findings[gene.loop].needs_clang; });
+  if (!has_flag(session.project, "-fno-unroll"))
+    add_flag(by_clang ? "-fno-unroll-loops" : "-funroll-loops", "-funroll");
   // The analysis names a loop's maths only if the program never looks at errno.
   if (std::ranges::any_of(genes,
                           [&](const Gene& gene) { return !session.findings[gene.loop].maths.empty(); }))

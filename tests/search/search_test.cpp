@@ -145,6 +145,11 @@ TEST(Guided, FindsOneFailingPartAmongManyByHalving) {
   EXPECT_LE(replay.asked.size(), 12U);
 }
 
+TEST(Guided, OneLuckyRunWinsNothing) {
+  Replay replay{{{10, 5, 5.1}}, {{{{2}, 0}, 4}}};
+  EXPECT_EQ(guided_search(replay.guess({1}), replay.cost()).genome, Genome{1});
+}
+
 TEST(Guided, IsNotMisledByOneDisturbedRun) {
   Replay replay{{{10, 5, 5.5}}, {{{{1}, 0}, 7}}};
   EXPECT_EQ(guided_search(replay.guess({1}), replay.cost()).genome, Genome{1});

@@ -119,6 +119,17 @@ TEST(Clock, BuildDatesMayDiffer) {
   EXPECT_FALSE(agree(day(9), day(0)));
 }
 
+TEST(Compiler, OnlyALineWithNothingButItsVersionMayDiffer) {
+  const auto agrees_after_learning = [](const std::string& own, const std::string& other) {
+    Reference reference(printed(own), {});
+    reference.learn_compiler(printed(other));
+    return !reference.compare(printed(other));
+  };
+  EXPECT_TRUE(agrees_after_learning("built by 12.2.0\n", "built by Debian Clang 19.1.7 (3~deb12u1)\n"));
+  EXPECT_FALSE(agrees_after_learning("12.2.0: sum 4\n", "19.1.7: sum 5\n"));
+  EXPECT_FALSE(agrees_after_learning("solver 1.2.3 passed\n", "solver 1.2.3 failed\n"));
+}
+
 TEST(Noise, ResiduesMayVaryAndResultsMayNot) {
   const auto output = [](double first, double second, double zeta, double error) {
     return printed(
