@@ -117,7 +117,7 @@ Rewrite recorded(Rewrite variant, const Program& program, const Findings& findin
     if (!std::ranges::all_of(parts, [&](LoopId part) { return findings[part].footprint.has_value(); }))
       continue;
     SourceRange range = range_with_edits(program, program.loops[loop].range, variant.edits);
-    range.end = program.loops[parts.back()].range.end;
+    range.end = std::max(range.end, program.loops[parts.back()].range.end);
     Footprint footprint;
     std::vector<Reduction> scalars;
     for (const LoopId part : parts) {

@@ -12,7 +12,7 @@ struct Wrap {
   std::string after;
 };
 
-/// For a loop that stands for several in a row, all of them, itself first.
+/// For a loop that stands for several, in a row with it or within it: all of those, in order.
 using Spans = std::map<LoopId, std::vector<LoopId>>;
 
 [[nodiscard]] std::vector<LoopId> span_of(const Spans& spans, LoopId loop);

@@ -125,8 +125,7 @@ Words checks(const project::Settings& settings, const tuning::Result& result) {
   Words items;
   for (const LoopSummary& loop : result.moved)
     if (loop.traced)
-      items.push_back(fmt::format("The loop at {}:{} is tested, not proven, so other inputs may break it: {}",
-                                  loop.file, loop.line, *loop.traced));
+      items.push_back(fmt::format("The loop at {}:{} is {}", loop.file, loop.line, *loop.traced));
   if (items.size() < result.moved.size())
     items.push_back(
         fmt::format("Each {}moved loop is proven safe from the source.", items.empty() ? "" : "other "));

@@ -99,7 +99,9 @@ public:
   /// moves, at random, and becomes a parent if it is fitter.
   void breed(const Genome& parent, const std::vector<Move>& moves, Dice dice) {
     const Genome first_best = best_;
-    for (int child = 0; child < most_children && moves.size() > 1; ++child) {
+    int children = 0;
+    // A draw that gives a known genome costs nothing, so it does not count.
+    for (int draw = 0; draw < 10 * most_children && children < most_children; ++draw) {
       Genome genome = best_ == first_best ? parent : best_;
       double promise = 0;
       for (const Move& move : moves)
@@ -107,8 +109,10 @@ public:
           genome = move.applied_to(genome);
           promise += move.share;
         }
-      if (promise >= least_gain)
+      if (promise >= least_gain && !tried_.contains(genome)) {
         challenge(genome);
+        ++children;
+      }
     }
   }
 

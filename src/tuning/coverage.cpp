@@ -22,13 +22,23 @@ double regions_worth_comparing(double build_seconds, double run_seconds) {
   return std::min(5 + (3 * build_seconds / run_seconds), 16.0);
 }
 
+/// A region around a loop that stays serial does its work in its children.
+std::vector<LoopId> working_loops(const Program& program, const Region& region) {
+  if (!region.parameters.contains("around") || region.children.empty())
+    return loops_of(program, region);
+  std::vector<LoopId> loops;
+  for (const Region& child : region.children)
+    append(loops, loops_of(program, child));
+  return loops;
+}
+
 class Inspector {
 public:
   Inspector(Session& session, Judge& judge, Finalist& finalist,
             const std::optional<instrument::Profile>& profile)
       : session_(session), judge_(judge), finalist_(finalist), profile_(profile) {
     for (const Region& region : finalist.plan.regions)
-      spans_[region.loop] = loops_of(session.program, region);
+      spans_[region.loop] = working_loops(session.program, region);
   }
 
   /// `seconds` is what the unchanged program takes.

@@ -8,7 +8,7 @@
 namespace acclimate::tuning {
 namespace {
 
-constexpr double least_hot_share = 0.003;
+constexpr double least_hot_share = 0.002;
 
 /// Waking a team of threads and waiting for it takes a few microseconds.
 constexpr double least_seconds_an_entry = 20e-6;

@@ -36,8 +36,10 @@ std::vector<LoopSummary> summaries_of(const Session& session, const Finalist& wi
 
 std::string why_serial(const Session& session, LoopId loop) {
   const LoopFinding& finding = session.findings[loop];
-  return finding.safe() ? "it is safe to move, but no variant with it was shown to be both faster and correct"
-                        : finding.reason;
+  if (!finding.safe())
+    return finding.reason;
+  return (finding.tested ? finding.reason + ";" : "it is safe to move,") +
+         " but no variant with it was shown to be both faster and correct";
 }
 
 /// A loop's share here is only the time that no moved loop covers, so a time-step loop around moved ones is

@@ -171,8 +171,7 @@ TEST(Guided, BreedsAWinnerOutThatFailsInTheCleanBuild) {
     Replay replay{{{8, 4, 1}, {8, 4, failed}, {8, 4, 1}}};
     const Screen screen = naming({{{{0, 2}}, 0.2}, {{{1, 2}}, 0.2}, {{{2, 2}}, 0.2}});
     const Best best = guided_search(replay.guess({1, 1, 1}), replay.cost(), screen, seed);
-    EXPECT_EQ(best.genome[1], 1U);
-    EXPECT_LT(best.cost, 12);
+    EXPECT_EQ(best.genome, (Genome{2, 1, 2}));
   }
 }
 
