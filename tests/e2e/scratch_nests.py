@@ -26,7 +26,7 @@ RANGES = ["j = 0; j < m; j++"] * 6 + [
     "j = 0; j < m; j += 2",
     "j = 0; j < 4; j++",
 ]
-SUBSCRIPTS = ["j"] * 6 + ["j + 1", "m - j", "0", "j / 2", "j + d", "2 * j"]
+SUBSCRIPTS = ["j"] * 6 + ["j + 1", "14 - j", "0", "j / 2", "j + d", "2 * j"]
 TESTS = [""] * 8 + ["if (d > 2) ", "if (i % 2) ", "if (j != 2) ", "if (data[i * ROOM + j] & 1) "]
 CELL = "data[i * ROOM + j]"
 
