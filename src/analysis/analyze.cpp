@@ -76,9 +76,12 @@ std::string reason_for_yes(const LoopFinding& finding) {
     parts.front() += fmt::format(" if, at run time, {}", fmt::join(checks, " and "));
   for (const Reduction& reduction : finding.reductions)
     parts.push_back(fmt::format("`{}` is a reduction ({})", reduction.name, reduction.operation));
+  std::vector<std::string> copied;
   for (const PrivateObject& object : finding.privates)
     if (object.scratch)
-      parts.push_back(fmt::format("each thread gets its own `{}`", object.name));
+      copied.push_back(object.name);
+  if (!copied.empty())
+    parts.push_back(fmt::format("each thread gets its own `{}`", fmt::join(copied, "`, `")));
   if (finding.needs_clang)
     parts.emplace_back("this holds for Clang only, since the code differs by compiler");
   return fmt::format("{}", fmt::join(parts, "; "));

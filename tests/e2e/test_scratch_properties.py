@@ -4,6 +4,7 @@ import json
 import os
 import random
 import subprocess
+from pathlib import Path
 
 import pytest
 import scratch_nests
@@ -84,10 +85,17 @@ int main(void) {
     program = ["main.c", "line.c", "--cflags=-std=c89"]
     listed = json.loads(acclimate("analyze", *program, "--json", cwd=folder).stdout)["loops"]
     reason = next(loop["reason"] for loop in listed if (loop["file"], loop["line"]) == ("main.c", 10))
-    assert "its own `hidden`" in reason
-    assert "its own `shared`" in reason
+    assert "its own `hidden`, `shared`" in reason
 
     acclimate("rewrite", *program, "--target", "multicore", "--out", "out", cwd=folder)
     strict = ["gcc", "-O2", "-std=c89", "-pedantic", "-Wall", "-Wextra", "-Werror", "-fopenmp"]
     subprocess.run([*strict, "main.c", "line.c", "-o", "strict"], cwd=folder / "out/src", check=True)
     assert digests(folder / "out/src", *strict, "main.c", "line.c") == digests(folder, "gcc", "main.c", "line.c")
+
+
+def test_the_line_solver_example_is_proven(acclimate, folder):
+    source = (Path(__file__).resolve().parents[2] / "examples/tridiagonal/tridiagonal.c").read_text()
+    (folder / "solver.c").write_text(source.replace(": 48;", ": 9;"))
+    acclimate("rewrite", "solver.c", "--target", "multicore", "--exact", "--out", "out", cwd=folder)
+    assert (folder / "out/src/solver.c").read_text().count("own copy of the scratch") == 3
+    assert digests(folder, "gcc", "-fopenmp", "out/src/solver.c") == digests(folder, "gcc", "solver.c")
