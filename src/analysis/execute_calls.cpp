@@ -3,6 +3,7 @@
 #include "analysis/limits.h"
 
 #include <algorithm>
+#include <iterator>
 
 #include <fmt/core.h>
 
@@ -153,6 +154,10 @@ Polynomial Executor::apply_summary(const Node& node, const std::vector<Polynomia
   const Summary& summary = summary_of(context_, node.id);
   const std::vector<VariableId>& parameters = program_.functions[node.id].parameters;
   Substitution translate(terms_, [&](AtomId, const Atom& atom) -> std::optional<Polynomial> {
+    if (atom.is(AtomKind::Read)) {
+      std::optional<Polynomial> known = known_contents(atom);
+      return known ? known : lent_value(atom, summary.effects);
+    }
     if (!atom.is(AtomKind::Entry) &&
         (!atom.is(AtomKind::Address) || program_.variables[atom.variable].is_global()))
       return std::nullopt;
@@ -163,8 +168,8 @@ Polynomial Executor::apply_summary(const Node& node, const std::vector<Polynomia
                                     : terms_.unknown(atom.type, atom.targets);
     // A record that is passed by value and never changed holds what the caller's does.
     const VariableFacts& facts = context_.survey.variables[atom.variable];
-    const bool mirrors =
-        at < parameters.size() && node[at].is(NodeKind::Load) && !facts.address_taken && !facts.reassigned;
+    const bool mirrors = at < parameters.size() && (node[at].is(NodeKind::Load) || is_span(arguments[at])) &&
+                         !is_tracked(node[at].type) && !facts.address_taken && !facts.reassigned;
     return mirrors ? arguments[at]
                    : terms_.make({.kind = AtomKind::Fresh, .is_pointer = true, .targets = atom.targets});
   });
@@ -185,14 +190,18 @@ Polynomial Executor::apply_summary(const Node& node, const std::vector<Polynomia
       path->insert(path->begin(), state_.path.begin(), state_.path.end());
       effects_.obstacles.push_back({obstacle.ordered, obstacle.what, std::move(*path), obstacle.node, &node});
     }
-  effects_.declared.insert(theirs.declared.begin(), theirs.declared.end());
+  // A recursive call declares its own copies of this function's variables.
+  std::ranges::copy_if(theirs.declared, std::inserter(effects_.declared, effects_.declared.end()),
+                       [&](VariableId variable) { return program_.variables[variable].owner != function_; });
   effects_.named_elsewhere.insert(theirs.named_elsewhere.begin(), theirs.named_elsewhere.end());
   effects_.maths.insert(theirs.maths.begin(), theirs.maths.end());
   effects_.has_own_memory = effects_.has_own_memory || theirs.has_own_memory;
   effects_.needs_clang = effects_.needs_clang || theirs.needs_clang;
-  if (!summary.result || !is_tracked(node.type))
+  if (!summary.result || (!is_tracked(node.type) && !is_span(*summary.result)))
     return anything(node);
-  const Polynomial result = translate(*summary.result);
+  Polynomial result = translate(*summary.result);
+  if (!is_tracked(node.type))
+    return result;
   return terms_.locate(result).has_value() != program_.type_of(node).is_integer() ? result : anything(node);
 }
 
@@ -233,6 +242,12 @@ Polynomial Executor::call_library(const Node& node, const LibraryFunction& known
         !freed || !terms_[freed->base].is(AtomKind::Fresh))
       obstruct(node, "frees memory that it did not allocate");
     break;
+  case LibraryRole::ChecksIndex:
+  case LibraryRole::MakesVector:
+  case LibraryRole::ChangesVector:
+  case LibraryRole::ReadsElements:
+  case LibraryRole::MakesSpan: return call_container(node, known.role, arguments);
+  case LibraryRole::Publishes:
   case LibraryRole::Hint: return arguments.empty() ? anything(node) : arguments[0];
   case LibraryRole::Asserts: break;
   case LibraryRole::AllocatesInto:

@@ -225,6 +225,9 @@ LoopEffects Executor::run_loop(const Node& loop, const LoopShape& shape) {
     header.step = header.step * value(*shape.stride);
   result.header_accesses = effects_.accesses.size();
 
+  // An iterator is an object, and GCC takes no SIMD directive on one.
+  effects_.has_own_memory =
+      effects_.has_own_memory || !program_.types[program_.variables[shape.index].type].fields.empty();
   if (start.is(NodeKind::Declare))
     effects_.declared.insert(shape.index);
   else

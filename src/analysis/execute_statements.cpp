@@ -34,6 +34,7 @@ void Executor::run(const Node& statement) {
                               !program_.types[variable.type].is_scalar();
     forget(statement.id);
     const Polynomial initial = value(statement[0]);
+    note_span(statement.id, initial);
     if (!statement[0].is(NodeKind::Nothing))
       set_variable(statement.id, initial);
     break;

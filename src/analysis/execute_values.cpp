@@ -136,9 +136,12 @@ Polynomial Executor::address_of(VariableId variable) {
 
 Polynomial Executor::address(const Node& place) {
   switch (place.kind) {
-  case NodeKind::Variable: return address_of(place.id);
+  case NodeKind::Variable: return spans_.contains(place.id) ? spans_.at(place.id) : address_of(place.id);
   case NodeKind::Member: return address(place[0]) + place.value;
-  case NodeKind::Temporary: value(place[0]); return fresh_memory(context_.origins.of_place(place));
+  case NodeKind::Temporary: {
+    const Polynomial held = value(place[0]);
+    return !is_tracked(place.type) && is_span(held) ? held : fresh_memory(context_.origins.of_place(place));
+  }
   default: return value(place[0]);
   }
 }
@@ -162,6 +165,8 @@ void Executor::record(Access access) {
     return;
   if (!terms_.locate(access.address))
     access.address = terms_.make({.is_pointer = true, .targets = {Origins::outside}});
+  if (access.writes && is_span(Polynomial::of(terms_.locate(access.address)->base)))
+    obstruct(access.call != nullptr ? *access.call : *access.node, "changes a temporary span");
   access.path.insert(access.path.begin(), state_.path.begin(), state_.path.end());
   if (access.writes && !access.by_name) {
     const Reach written{terms_.locate(access.address)->base, access.type};
@@ -204,13 +209,16 @@ Polynomial Executor::load(const Node& place, const Polynomial& location, const N
   if (!is_tracked(place.type) || !is_tracked(result.type))
     return is_tracked(result.type) ? anything(result) : location;
   const bool is_pointer = !program_.type_of(place).is_integer();
-  return terms_.make({.kind = AtomKind::Read,
-                      .type = place.type,
-                      .value = static_cast<int>(is_bookkeeping(place) &&
-                                                (!is_pointer || program_.type_of(place[0]).owns_storage)),
-                      .operands = {location},
-                      .is_pointer = is_pointer,
-                      .targets = is_pointer ? context_.origins.of_value(result) : Targets{}});
+  Atom read{.kind = AtomKind::Read,
+            .type = place.type,
+            .value = static_cast<int>(is_bookkeeping(place) &&
+                                      (!is_pointer || program_.type_of(place[0]).owns_storage)),
+            .operands = {location},
+            .is_pointer = is_pointer,
+            .targets = is_pointer ? context_.origins.of_value(result) : Targets{}};
+  if (std::optional<Polynomial> known = known_contents(read))
+    return std::move(*known);
+  return terms_.make(std::move(read));
 }
 
 void Executor::store(const Node& place, const Polynomial& location, const Polynomial& stored) {

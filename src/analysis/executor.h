@@ -97,6 +97,17 @@ private:
   [[nodiscard]] bool fits_parameters(const Node& node) const;
   std::optional<Polynomial> returned_value();
 
+  // execute_objects.cpp
+  Polynomial call_container(const Node& node, LibraryRole role, const std::vector<Polynomial>& arguments);
+  /// What a Read atom gives, if the executed code itself made that.
+  std::optional<Polynomial> known_contents(const Atom& read);
+  /// The value of a variable that a callee reads through a pointer, if it is known and the callee leaves it
+  /// alone.
+  std::optional<Polynomial> lent_value(const Atom& read, const Effects& callee);
+  [[nodiscard]] bool is_own(const Polynomial& pointer) const;
+  [[nodiscard]] bool is_span(const Polynomial& value) const;
+  void note_span(VariableId variable, const Polynomial& initial);
+
   Context& context_;
   const Program& program_;
   Terms& terms_;
@@ -106,6 +117,7 @@ private:
   std::size_t steps_ = 0;
   int initialiser_depth_ = 0;
   State state_;
+  std::map<VariableId, Polynomial> spans_; ///< Local spans that keep the value that they were declared with.
   std::vector<ActiveLoop> loops_;
   std::optional<SetScalars> set_at_break_; ///< Of the innermost loop or switch.
   std::vector<std::pair<Path, Polynomial>> returns_;

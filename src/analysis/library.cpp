@@ -20,14 +20,15 @@ constexpr Row rows[] = {
      "fma fmax fmin fmod hypot ilogb j0 j1 jn ldexp llrint llround log log10 log1p log2 logb lrint lround "
      "nearbyint "
      "nextafter pow remainder rint round scalbn sin sinh sqrt tan tanh tgamma trunc y0 y1 yn "
-     "cabs carg cexp cimag clog conj cpow creal csqrt csin ccos huge_val inf",
+     "cabs carg cexp cimag clog clog10 conj cpow cproj creal csqrt csin ccos ctan csinh ccosh ctanh "
+     "casin cacos catan casinh cacosh catanh huge_val inf",
      LibraryRole::Maths},
     {"frexp modf", LibraryRole::Maths, ".w"},
     {"sincos", LibraryRole::Maths, ".ww"},
     {"abs labs llabs isnan isinf isinf_sign isfinite signbit fpclassify isnormal isgreater isless popcount "
      "popcountl "
      "popcountll clz clzl clzll ctz ctzl ctzll ffs parity bswap16 bswap32 bswap64 prefetch tolower toupper "
-     "nan nanf unreachable",
+     "nan nanf unreachable complex",
      LibraryRole::Pure},
     {"strlen atoi atol atof", LibraryRole::Pure, "s"},
     {"strcmp strncmp memcmp", LibraryRole::Pure, "ss"},
@@ -40,6 +41,16 @@ constexpr Row rows[] = {
     {"free", LibraryRole::Frees},
     {"expect assume_aligned", LibraryRole::Hint},
     {"__assert_fail", LibraryRole::Asserts},
+    // The front end puts these in place of parts of the C++ library. No header can declare their names.
+    {"(arithmetic)", LibraryRole::Pure},
+    {"(publish)", LibraryRole::Publishes},
+    {"(at)", LibraryRole::ChecksIndex},
+    {"span::span", LibraryRole::MakesSpan},
+    {"vector::vector", LibraryRole::MakesVector},
+    {"vector::copy", LibraryRole::ReadsElements},
+    {"vector::push_back vector::emplace_back vector::pop_back vector::resize vector::reserve vector::assign "
+     "vector::clear vector::operator= vector::move",
+     LibraryRole::ChangesVector},
     {"printf fprintf puts fputs putchar putc fputc fwrite fflush perror write", LibraryRole::Ordered, "",
      "writes output"},
     {"scanf fscanf fread fgets getchar getc fgetc read", LibraryRole::Ordered, "", "reads input"},

@@ -8,6 +8,7 @@ namespace acclimate::analysis {
 
 enum class LibraryRole : std::uint8_t {
   Pure,          ///< Touches only what its arguments describe.
+  ChecksIndex,   ///< Throws if the index is out of range.
   Maths,         ///< Pure, but for `errno`.
   Fills,         ///< memset
   Copies,        ///< memcpy, memmove
@@ -15,9 +16,14 @@ enum class LibraryRole : std::uint8_t {
   AllocatesInto, ///< Stores the address of new memory through its first argument.
   Reallocates,
   Frees,
-  Hint,    ///< Returns its first argument.
-  Asserts, ///< Aborts the program, in whichever iteration it is reached.
-  Ordered, ///< Its effect depends on the order of calls, but it keeps no pointer.
+  MakesVector,
+  ChangesVector, ///< May move or free the elements of the vector that its first argument points to.
+  ReadsElements, ///< From a pointer, a count and a size, into a vector.
+  MakesSpan,     ///< From a pointer and a count.
+  Publishes,     ///< Returns its argument, which code outside the analysis may keep.
+  Hint,          ///< Returns its first argument.
+  Asserts,       ///< Aborts the program, in whichever iteration it is reached.
+  Ordered,       ///< Its effect depends on the order of calls, but it keeps no pointer.
 };
 
 struct LibraryFunction {

@@ -68,7 +68,10 @@ void Origins::open_to_outside() {
   escape({outside});
   for (VariableId id = 0; id < std::ssize(program_.variables); ++id) {
     const Variable& variable = program_.variables[id];
-    if (variable.storage == Storage::External || variable.storage == Storage::Captured)
+    const bool is_foreign = variable.storage == Storage::Captured &&
+                            (variable.owner == no_id ||
+                             std::ranges::count(program_.functions[variable.owner].parameters, id) == 0);
+    if (variable.storage == Storage::External || is_foreign)
       escape({object_of(id)});
   }
   for (FunctionId id = 0; id < std::ssize(program_.functions); ++id) {
@@ -114,6 +117,13 @@ void Origins::apply_call(const Node& call) {
     store(value(call[0]), contents(value(call[1])));
   if (role == LibraryRole::AllocatesInto && !call.children.empty())
     store(value(call[0]), {object_made_by(call)});
+  // The elements of vectors count as outside.
+  if (role == LibraryRole::ReadsElements)
+    escape(contents(value(call[0])));
+  if (role == LibraryRole::Publishes || role == LibraryRole::MakesVector ||
+      role == LibraryRole::ChangesVector)
+    for (std::size_t at = role == LibraryRole::ChangesVector ? 1 : 0; at < call.children.size(); ++at)
+      escape(value(call[at]));
   for (std::size_t at = 0; !role && at < call.children.size(); ++at) {
     if (is_understood(callee) && at < callee.parameters.size())
       store({object_of(callee.parameters[at])}, value(call[at]));
@@ -153,7 +163,11 @@ Targets Origins::result(const Node& call) {
   const std::optional<LibraryRole> role = role_of(program_, call);
   if (!role)
     return is_understood(program_.functions[call.id]) ? contents({result_of(call.id)}) : Targets{outside};
+  if (role == LibraryRole::MakesVector)
+    return {outside};
   Targets found;
+  if (role == LibraryRole::ChangesVector)
+    found = {outside};
   if (role == LibraryRole::Ordered || role == LibraryRole::Reallocates)
     found = {role == LibraryRole::Ordered ? outside : object_made_by(call)};
   for (const Node& argument : call.children)

@@ -90,6 +90,9 @@ private:
   [[nodiscard]] std::optional<Footprint> footprint();
   [[nodiscard]] bool is_copied(AtomId base) const;
 
+  // prove_owners.cpp
+  [[nodiscard]] bool separate_owners(AtomId first, AtomId second);
+
   const Subject& subject_;
   Context& context_;
   Terms& terms_;

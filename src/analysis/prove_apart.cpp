@@ -84,6 +84,8 @@ void Proof::separate(const Group& first, const Group& second, const Section& wri
       followed_.insert({write.base, other.base});
     return;
   }
+  if (separate_owners(write.base, other.base))
+    return;
   Guard& guard = finding_.guard;
   const Extent& one = extent_of(first, write, other);
   const Extent& another = extent_of(second, write, other);

@@ -15,6 +15,11 @@ std::string c_type(const Type& type) {
   return type.size == 4 ? "unsigned" : std::string("unsigned ") + by_size[type.size];
 }
 
+/// An iterator's one field is the pointer that it stands for.
+std::string unwrapped(const std::string& text, const Type& type) {
+  return type.fields.empty() ? text : text + "." + type.fields.front().name;
+}
+
 /// The atom that the most terms share, if any two do.
 std::optional<AtomId> commonest_factor(const Polynomial& value) {
   std::optional<AtomId> best;
@@ -188,7 +193,8 @@ std::optional<std::string> Spelling::atom(AtomId id) const {
   const Atom& spelled = terms_[id];
   switch (spelled.kind) {
   case AtomKind::Entry:
-    return can_name(spelled.variable) ? std::optional(program_.variables[spelled.variable].name)
+    return can_name(spelled.variable) ? std::optional(unwrapped(program_.variables[spelled.variable].name,
+                                                                program_.types[spelled.type]))
                                       : std::nullopt;
   case AtomKind::Named: return spelled.text;
   case AtomKind::Spelled:
@@ -284,7 +290,7 @@ std::optional<std::string> Spelling::stored(const Atom& loaded) const {
                     found.is_signed == wanted.is_signed &&
                     (found.kind != TypeKind::Pointer ||
                      program_.types[found.element].size == program_.types[wanted.element].size);
-  return same && location->offset == 0 ? std::optional(place->text) : std::nullopt;
+  return same && location->offset == 0 ? std::optional(unwrapped(place->text, found)) : std::nullopt;
 }
 
 std::optional<Span> Spelling::span(AtomId base, const Polynomial& begin, const Polynomial& end) const {

@@ -71,6 +71,7 @@ Survey::Survey(const Program& program)
     for (const Node& initialiser : unit.initialisers)
       visit(initialiser, no_id);
   }
+  may_catch = may_catch || !whole_program;
   for (FunctionId id = 0; id < std::ssize(program.functions); ++id)
     if (program.functions[id].called_by_library ||
         (functions[id].callers.empty() && program.functions[id].name != "main"))
@@ -82,6 +83,13 @@ void Survey::note_library_state(FunctionId id) {
   constexpr std::string_view environment[] = {
       "fesetround",     "fesetenv",   "feupdateenv",           "fetestexcept",
       "feenableexcept", "_mm_setcsr", "__builtin_ia32_ldmxcsr"};
+  may_catch = may_catch || function.name == "std::async" || function.name.starts_with("std::packaged_task") ||
+              any_node(function.body, [](const Node& node) {
+                return node.is(NodeKind::Opaque) && node.text == "a try block";
+              });
+  replaces_allocation =
+      replaces_allocation ||
+      (!function.from_system && (function.name == "operator new" || function.name == "operator delete"));
   jumps_far = jumps_far || (function.from_system && function.name.ends_with("setjmp"));
   changes_rounding_mode =
       changes_rounding_mode || std::ranges::find(environment, function.name) != std::end(environment);

@@ -58,7 +58,9 @@ public:
   bool changes_rounding_mode =
       false; ///< It uses the floating-point environment, which each thread has its own of.
   bool watches_errno = false;
-  bool whole_program = false; ///< It has a `main`, and every unit parsed.
+  bool may_catch = false;           ///< An exception need not end the program.
+  bool replaces_allocation = false; ///< It has an `operator new` or `delete` of its own.
+  bool whole_program = false;       ///< It has a `main`, and every unit parsed.
 
   /// Whether anything but its own function's text can reach the variable.
   [[nodiscard]] bool is_exposed(VariableId id) const {

@@ -147,6 +147,8 @@ void Lowering::lower_global(const clang::VarDecl* declaration) {
   Frame outer = std::exchange(frame_, {});
   Node node = make(NodeKind::Declare, no_id, operand(declaration->getInit()));
   program_.units[unit_].initialisers.push_back(with_id(std::move(node), variable(declaration)));
+  if (may_keep_own_address(declaration->getType()))
+    program_.units[unit_].initialisers.push_back(published(own_address(variable(declaration))));
   frame_ = std::move(outer);
 }
 
@@ -218,11 +220,16 @@ void Lowering::lower_function(const clang::FunctionDecl* declaration, FunctionId
   for (const clang::ParmVarDecl* parameter : declaration->parameters()) {
     parameters.push_back(frame_.locals[parameter] = add_variable(describe(parameter)));
     declare_extents(parameter->getType(), parameter->getNameAsString(), body);
+    // The caller makes such an argument in place.
+    if (may_keep_own_address(parameter->getType()) &&
+        !parameter->getType()->getAsRecordDecl()->canPassInRegisters())
+      body.children.push_back(published(own_address(parameters.back())));
   }
+  if (is_lambda && method->getOverloadedOperator() == clang::OO_Call)
+    declare_captures(method->getParent(), parameters);
   if (const auto* constructor = dyn_cast<clang::CXXConstructorDecl>(declaration))
     for (const clang::CXXCtorInitializer* initialiser : constructor->inits())
-      body.children.push_back(
-          with_text(make(NodeKind::Opaque, no_id, operand(initialiser->getInit())), "a member initialiser"));
+      body.children.push_back(published(operand(initialiser->getInit())));
   body.children.push_back(statement(declaration->getBody()));
 
   const SourceRange around = outermost(declaration);
@@ -234,18 +241,6 @@ void Lowering::lower_function(const clang::FunctionDecl* declaration, FunctionId
   lowered.outermost = around;
   if (declaration->isWeak())
     lowered.unproven_because = "it is weak, so the linker may replace it";
-}
-
-std::string Lowering::container_name(clang::QualType written) {
-  const auto* record =
-      llvm::dyn_cast_or_null<clang::ClassTemplateSpecializationDecl>(written->getAsCXXRecordDecl());
-  if (record == nullptr || !record->isInStdNamespace() || !record->isCompleteDefinition())
-    return "";
-  const llvm::StringRef name = record->getName();
-  if (name != "vector" && name != "array" && name != "span")
-    return "";
-  // A vector of bool packs its elements, so that neighbours share a word.
-  return name == "vector" && record->getTemplateArgs()[0].getAsType()->isBooleanType() ? "" : name.str();
 }
 
 TypeId Lowering::type(clang::QualType written) {
@@ -267,6 +262,14 @@ Type Lowering::describe(clang::QualType canonical) {
     return {.kind = TypeKind::Pointer,
             .size = context_.getTypeSizeInChars(context_.VoidPtrTy).getQuantity(),
             .element = type(canonical->getPointeeType())};
+  // Its one field is how a guard gets the pointer.
+  if (is_iterator(canonical)) {
+    described = describe(context_.getPointerType(element_type(canonical)));
+    described.fields = {{"base()"}};
+    return described;
+  }
+  if (is_complex(canonical) || canonical->isAnyComplexType())
+    described.element = type(element_type(canonical));
   if (canonical->isObjectType() && !canonical->isIncompleteType() && canonical->isConstantSizeType())
     described.size = context_.getTypeSizeInChars(canonical).getQuantity();
   if (canonical->isBooleanType()) {
@@ -281,7 +284,8 @@ Type Lowering::describe(clang::QualType canonical) {
     described.element = type(array->getElementType());
   } else if (const clang::RecordDecl* record = canonical->getAsRecordDecl()) {
     described.kind = TypeKind::Record;
-    described.is_trivial = canonical.isTrivialType(context_);
+    described.is_trivial =
+        (canonical.isTrivialType(context_) && !record->isLambda()) || is_complex(canonical);
     if (described.size > 0 && !record->isInvalidDecl())
       describe_record(record->getDefinition(), described);
   }
@@ -290,8 +294,7 @@ Type Lowering::describe(clang::QualType canonical) {
 
 void Lowering::describe_record(const clang::RecordDecl* record, Type& described) {
   if (const std::string container = container_name(context_.getRecordType(record)); !container.empty()) {
-    const clang::QualType item =
-        llvm::cast<clang::ClassTemplateSpecializationDecl>(record)->getTemplateArgs()[0].getAsType();
+    const clang::QualType item = element_type(context_.getRecordType(record));
     described.owns_storage = container != "span";
     if (container == "array") {
       described.kind = TypeKind::Array;
@@ -305,12 +308,15 @@ void Lowering::describe_record(const clang::RecordDecl* record, Type& described)
   }
   if (!is_users(record) || record->isUnion())
     return;
-  for (const clang::FieldDecl* field : record->fields())
-    if (!field->isBitField() && !field->getType()->isReferenceType() && !field->getName().empty())
-      described.fields.push_back(
-          {field->getNameAsString(), static_cast<std::int64_t>(context_.getFieldOffset(field) / 8),
-           type(field->getType()),
-           field->getAccess() == clang::AS_public || field->getAccess() == clang::AS_none});
+  for (const clang::FieldDecl* field : record->fields()) {
+    if (field->isBitField() || field->getType()->isReferenceType() || field->getName().empty())
+      continue;
+    const bool is_public = field->getAccess() == clang::AS_public || field->getAccess() == clang::AS_none;
+    const std::string getter = is_public ? "" : getter_of(field);
+    described.fields.push_back({getter.empty() ? field->getNameAsString() : getter + "()",
+                                static_cast<std::int64_t>(context_.getFieldOffset(field) / 8),
+                                type(field->getType()), is_public || !getter.empty()});
+  }
 }
 
 Variable Lowering::describe(const clang::VarDecl* declaration) {
@@ -336,7 +342,8 @@ VariableId Lowering::variable(const clang::VarDecl* declaration) {
   if (declaration->hasLocalStorage()) {
     if (const auto known = frame_.locals.find(declaration); known != frame_.locals.end())
       return known->second;
-    // It belongs to an enclosing function: from here, it is an object at an address that is not known.
+    // It belongs to an enclosing function, and is not captured: from here, it is an object at an address that
+    // is not known.
     Variable captured = describe(declaration);
     captured.storage = Storage::Captured;
     captured.type = type(context_.getPointerType(declaration->getType().getNonReferenceType()));
@@ -365,6 +372,10 @@ VariableId Lowering::add_variable(Variable variable) {
 
 Node Lowering::variable_node(VariableId id) {
   return with_id(make(NodeKind::Variable, program_.variables[id].type), id);
+}
+
+Node Lowering::own_address(VariableId id) {
+  return make(NodeKind::Address, type(context_.VoidPtrTy), variable_node(id));
 }
 
 Node Lowering::load_variable(VariableId id) {

@@ -9,6 +9,14 @@ namespace {
 using llvm::dyn_cast;
 using llvm::isa;
 
+/// `std::move` and its like, which only change the type of a reference.
+bool passes_on(const clang::Expr* expression) {
+  const auto* call = dyn_cast<clang::CallExpr>(expression);
+  const std::string name =
+      call != nullptr && call->getNumArgs() == 1 && call->isGLValue() ? standard_name(call) : "";
+  return name == "move" || name == "forward" || name == "as_const";
+}
+
 /// The expression without the wrappers that change neither its value nor its effects.
 const clang::Expr* bare(const clang::Expr* expression) {
   while (true) {
@@ -17,6 +25,10 @@ const clang::Expr* bare(const clang::Expr* expression) {
       inner = full->getSubExpr();
     else if (const auto* omitted = dyn_cast<clang::CXXDefaultArgExpr>(inner))
       inner = omitted->getExpr();
+    else if (isa<clang::CXXBindTemporaryExpr>(inner) && has_quiet_destructor(inner->getType()))
+      inner = llvm::cast<clang::CXXBindTemporaryExpr>(inner)->getSubExpr();
+    else if (passes_on(inner))
+      inner = llvm::cast<clang::CallExpr>(inner)->getArg(0);
     else if (const auto* cast = dyn_cast<clang::CastExpr>(inner);
              cast != nullptr && cast->getCastKind() == clang::CK_NoOp &&
              !cast->getType()->isVariablyModifiedType() &&
@@ -32,7 +44,15 @@ bool assigns(const clang::Expr* expression) {
   if (const auto* binary = dyn_cast<clang::BinaryOperator>(expression))
     return binary->isAssignmentOp();
   const auto* unary = dyn_cast<clang::UnaryOperator>(expression);
-  return (unary != nullptr && unary->isIncrementDecrementOp()) || is_trivial_assignment(expression);
+  return (unary != nullptr && unary->isIncrementDecrementOp()) || is_plain_assignment(expression);
+}
+
+/// A place whose address no assignment can change.
+bool is_named_object(const clang::Expr* expression) {
+  const auto* pointed = dyn_cast<clang::UnaryOperator>(expression);
+  return isa<clang::DeclRefExpr>(expression) ||
+         (pointed != nullptr && pointed->getOpcode() == clang::UO_Deref &&
+          isa<clang::CXXThisExpr>(pointed->getSubExpr()));
 }
 
 std::string literal_text(const clang::Expr* expression) {
@@ -44,12 +64,6 @@ std::string literal_text(const clang::Expr* expression) {
   else if (const auto* imaginary = dyn_cast<clang::ImaginaryLiteral>(expression))
     text = literal_text(imaginary->getSubExpr());
   return text.str().str();
-}
-
-std::string standard_name(const clang::Expr* expression) {
-  const auto* call = dyn_cast<clang::CallExpr>(expression);
-  const clang::FunctionDecl* callee = call != nullptr ? call->getDirectCallee() : nullptr;
-  return callee != nullptr && callee->isInStdNamespace() ? callee->getNameAsString() : "";
 }
 
 /// `std::min` or `std::max` of two numbers.
@@ -151,6 +165,32 @@ Node Lowering::value_of_kind(const clang::Expr* expression) {
       block != nullptr && expression->getType()->isVoidType())
     return with_text(
         make(NodeKind::Binary, result, statement(block->getSubStmt()), make(NodeKind::Literal, result)), ",");
+  return cxx_value(expression);
+}
+
+Node Lowering::cxx_value(const clang::Expr* expression) {
+  if (const auto* rewritten = dyn_cast<clang::CXXRewrittenBinaryOperator>(expression)) {
+    const auto form = rewritten->getDecomposedForm();
+    if (!is_iterator(form.LHS->getType()) || !is_iterator(form.RHS->getType()) ||
+        form.Opcode == clang::BO_Cmp || standard_name(form.InnerBinOp).empty())
+      return value(rewritten->getSemanticForm());
+    return with_text(make(NodeKind::Binary, type(context_.BoolTy), load(form.LHS), load(form.RHS)),
+                     rewritten->getOpcodeStr().str());
+  }
+  if (const auto* given = dyn_cast<clang::CXXDefaultInitExpr>(expression)) {
+    // Its `this` is the new object, which need not be the function's.
+    const VariableId self = std::exchange(frame_.self, no_id);
+    Node node = value(given->getExpr());
+    frame_.self = self;
+    return node;
+  }
+  if (const auto* copy = dyn_cast<clang::ArrayInitLoopExpr>(expression)) {
+    const clang::Expr* source = copy->getCommonExpr()->getSourceExpr();
+    return expression->getType().isTriviallyCopyableType(context_)
+               ? load(source)
+               : with_text(make(NodeKind::Opaque, type(expression->getType()), address(source)),
+                           "a copy of an array of objects");
+  }
   if (isa<clang::CXXThrowExpr>(expression))
     return opaque(expression, "a throw");
   if (isa<clang::CXXNewExpr, clang::CXXDeleteExpr>(expression))
@@ -241,10 +281,15 @@ Node Lowering::place_of_kind(const clang::Expr* expression) {
       return item->second;
   if (pointer != nullptr)
     return make(NodeKind::Dereference, result, value(pointer));
+  if (operation != nullptr && operation->isGLValue() &&
+      operation->getSubExpr()->getType()->isAnyComplexType() &&
+      (operation->getOpcode() == clang::UO_Real || operation->getOpcode() == clang::UO_Imag))
+    return complex_part(place(operation->getSubExpr()), operation->getSubExpr()->getType(),
+                        operation->getOpcode() == clang::UO_Imag);
   if (expression->isPRValue() && !expression->getType()->isFunctionType())
-    return make(NodeKind::Temporary, result, value(expression));
-  if (const auto* temporary = dyn_cast<clang::MaterializeTemporaryExpr>(expression))
-    return make(NodeKind::Temporary, result, value(temporary->getSubExpr()));
+    return temporary(expression);
+  if (const auto* made = dyn_cast<clang::MaterializeTemporaryExpr>(expression))
+    return temporary(made->getSubExpr());
   if (const auto* literal = dyn_cast<clang::CompoundLiteralExpr>(expression))
     return make(NodeKind::Temporary, result, value(literal->getInitializer()));
   if (isa<clang::StringLiteral, clang::PredefinedExpr>(expression))
@@ -255,8 +300,11 @@ Node Lowering::place_of_kind(const clang::Expr* expression) {
   if (const auto* converted = dyn_cast<clang::CastExpr>(expression);
       converted != nullptr && !converted->path_empty())
     return to_base(converted, place(converted->getSubExpr()));
+  // `return *this = other;`
+  if (is_plain_assignment(expression) && is_named_object(overloaded->getArg(0)))
+    return through(then(value(expression), address(overloaded->getArg(0))));
   if (const auto* called = dyn_cast<clang::CallExpr>(expression);
-      called != nullptr && !is_trivial_assignment(called))
+      called != nullptr && !is_plain_assignment(called))
     return through(call(called));
   return through(opaque(expression, std::string("a reference that is not analysed (") +
                                         expression->getStmtClassName() + ")"));
@@ -267,6 +315,9 @@ Node Lowering::named(const clang::DeclRefExpr* reference) {
   const TypeId pointer = type(context_.VoidPtrTy);
   if (const auto* callee = dyn_cast<clang::FunctionDecl>(reference->getDecl()))
     return make(NodeKind::Dereference, result, with_id(make(NodeKind::Function, pointer), function(callee)));
+  if (const auto* binding = dyn_cast<clang::BindingDecl>(reference->getDecl());
+      binding != nullptr && binding->getBinding() != nullptr)
+    return bound(reference, binding);
   const auto* declared = dyn_cast<clang::VarDecl>(reference->getDecl());
   const std::string name = "`" + reference->getDecl()->getNameAsString() + "`";
   const auto hidden = [&](Node part, const std::string& what) {
@@ -274,13 +325,30 @@ Node Lowering::named(const clang::DeclRefExpr* reference) {
                 located(with_text(make(NodeKind::Opaque, pointer, std::move(part)), what), reference));
   };
   if (declared == nullptr)
-    return hidden({}, "the binding " + name);
+    return hidden({}, "the object " + name);
   const VariableId id = variable(declared);
   if (declared->getTLSKind() != clang::VarDecl::TLS_None ||
       declared->hasAttr<clang::OMPThreadPrivateDeclAttr>())
     return hidden(make(NodeKind::Address, pointer, variable_node(id)), "the thread-local variable " + name);
   if (declared->hasAttr<clang::AliasAttr>() || declared->hasAttr<clang::AsmLabelAttr>())
     return hidden(make(NodeKind::Address, pointer, variable_node(id)), "the linker alias " + name);
+  return stands_for(id, reference);
+}
+
+Node Lowering::bound(const clang::DeclRefExpr* reference, const clang::BindingDecl* binding) {
+  const SourceRange declared = range(binding->getLocation());
+  for (LoopId id = frame_.loop; id != no_id; id = program_.loops[id].parent)
+    if (Loop& loop = program_.loops[id];
+        loop.range.file != declared.file || declared.begin < loop.range.begin)
+      loop.fixed_because = "Clang's OpenMP can't share the structured binding `" +
+                           binding->getNameAsString() + "` that is declared before it; use a plain variable";
+  const auto captured = frame_.locals.find(binding);
+  return captured != frame_.locals.end() ? stands_for(captured->second, reference)
+                                         : place(binding->getBinding());
+}
+
+Node Lowering::stands_for(VariableId id, const clang::DeclRefExpr* reference) {
+  const TypeId result = type(reference->getType());
   Node node = variable_node(id);
   if (!program_.variables[id].is_reference)
     return node;
@@ -387,6 +455,9 @@ Node Lowering::unary(const clang::UnaryOperator* expression) {
     node.value = static_cast<int>(expression->isPostfix());
   } else if (expression->getOpcode() == clang::UO_AddrOf) {
     node = make(NodeKind::Address, result, place(inner));
+  } else if (inner->getType()->isAnyComplexType() &&
+             (expression->getOpcode() == clang::UO_Real || expression->getOpcode() == clang::UO_Imag)) {
+    node = computed("(arithmetic)", result, inner);
   } else if (expression->isArithmeticOp()) {
     node = with_text(make(NodeKind::Unary, result, value(inner)),
                      clang::UnaryOperator::getOpcodeStr(expression->getOpcode()).str());

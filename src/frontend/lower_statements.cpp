@@ -47,6 +47,23 @@ bool names(const clang::Expr* expression, const clang::Decl* variable) {
   return reference != nullptr && reference->getDecl() == variable;
 }
 
+const clang::CXXOperatorCallExpr* overloaded_operator(const clang::Stmt* statement) {
+  const auto* expression = dyn_cast_or_null<clang::Expr>(statement);
+  return expression != nullptr ? dyn_cast<clang::CXXOperatorCallExpr>(expression->IgnoreImplicit()) : nullptr;
+}
+
+bool steps_iterator(const clang::ForStmt* loop, const clang::VarDecl* index) {
+  const clang::CXXOperatorCallExpr* step = overloaded_operator(loop->getInc());
+  if (step == nullptr || step->getOperator() == clang::OO_Equal || !names(step->getArg(0), index) ||
+      loop->getCond() == nullptr)
+    return false;
+  if (const auto* test = dyn_cast<clang::CXXRewrittenBinaryOperator>(loop->getCond()->IgnoreImplicit()))
+    return names(test->getLHS(), index) || names(test->getRHS(), index);
+  const clang::CXXOperatorCallExpr* test = overloaded_operator(loop->getCond());
+  return test != nullptr && test->getNumArgs() == 2 &&
+         (names(test->getArg(0), index) || names(test->getArg(1), index));
+}
+
 const clang::VarDecl* started_index(const clang::Stmt* start) {
   if (const auto* declared = dyn_cast_or_null<clang::DeclStmt>(start)) {
     const auto* index =
@@ -60,12 +77,17 @@ const clang::VarDecl* started_index(const clang::Stmt* start) {
   const auto* target = assigned != nullptr && assigned->getOpcode() == clang::BO_Assign
                            ? dyn_cast<clang::DeclRefExpr>(assigned->getLHS())
                            : nullptr;
+  if (const auto* call = overloaded_operator(start);
+      call != nullptr && call->getOperator() == clang::OO_Equal)
+    target = dyn_cast<clang::DeclRefExpr>(call->getArg(0));
   return target != nullptr ? dyn_cast<clang::VarDecl>(target->getDecl()) : nullptr;
 }
 
 /// Compilers match OpenMP's loop form on the syntax: even parentheses around the index break it.
 bool has_openmp_form(const clang::ForStmt* loop) {
   const clang::VarDecl* index = started_index(loop->getInit());
+  if (index != nullptr && is_iterator(index->getType()))
+    return steps_iterator(loop, index);
   const auto* test = dyn_cast_or_null<clang::BinaryOperator>(loop->getCond());
   if (index == nullptr || test == nullptr || index->getType()->isEnumeralType() ||
       !(names(test->getLHS(), index) || names(test->getRHS(), index)))
@@ -189,6 +211,10 @@ Node Lowering::declaration(const clang::Decl* declaration) {
   Node node = with_id(
       make(NodeKind::Declare, no_id, declared->hasInit() ? operand(declared->getInit()) : Node{}), id);
   node.range = range(declared->getSourceRange());
+  if (declared->hasInit())
+    keep_captures(declared, node.children[0], block);
+  if (may_keep_own_address(declared->getType()) && declared->isStaticLocal())
+    program_.units[unit_].initialisers.push_back(published(own_address(id)));
   const auto hide = [&](Node part, const std::string& what) {
     Node hidden = with_text(make(NodeKind::Opaque, no_id, std::move(part)),
                             what + " `" + declared->getNameAsString() + "`");
@@ -204,18 +230,22 @@ Node Lowering::declaration(const clang::Decl* declaration) {
     return block;
   }
   block.children.push_back(std::move(node));
-  const auto own_address = [&] {
-    return make(NodeKind::Address, type(context_.VoidPtrTy), variable_node(id));
-  };
   if (const auto* cleanup = declared->getAttr<clang::CleanupAttr>())
-    hide(make(NodeKind::Aggregate, type(context_.VoidPtrTy), own_address(),
+    hide(make(NodeKind::Aggregate, type(context_.VoidPtrTy), own_address(id),
               with_id(make(NodeKind::Function, type(context_.VoidPtrTy)),
                       function(cleanup->getFunctionDecl()))),
          "the cleanup function of");
-  else if (declared->needsDestruction(context_) != clang::QualType::DK_none)
-    hide(own_address(), "the constructor and destructor of");
-  else if (isa<clang::DecompositionDecl>(declared))
-    hide(own_address(), "a structured binding");
+  else if (!has_quiet_destructor(declared->getType()))
+    hide(own_address(id), "the destructor of");
+  else if (may_keep_own_address(declared->getType()))
+    block.children.push_back(published(own_address(id)));
+  if (const auto* parts = dyn_cast<clang::DecompositionDecl>(declared))
+    for (const clang::BindingDecl* binding : parts->bindings()) {
+      if (binding->getHoldingVar() != nullptr)
+        block.children.push_back(this->declaration(binding->getHoldingVar()));
+      else // It hides a global of the same name from a guard.
+        add_variable({.name = binding->getNameAsString(), .type = type(context_.IntTy)});
+    }
   return block.children.size() == 1 ? std::move(block.children.front()) : std::move(block);
 }
 
@@ -264,6 +294,9 @@ Node Lowering::loop(const clang::Stmt* statement, bool in_block) {
     if (const auto* counted = dyn_cast<clang::ForStmt>(statement)) {
       node.kind = NodeKind::For;
       node.value = static_cast<int>(has_openmp_form(counted));
+      if (id != no_id && node.value == 1 && overloaded_operator(counted->getInit()) != nullptr)
+        program_.loops[id].fixed_because = "Clang's OpenMP miscompiles an iterator that is declared before "
+                                           "its loop; declare it in the header";
       node.children[0] = this->statement(counted->getInit());
       node.children[1] = test(counted->getConditionVariableDeclStmt(), counted->getCond());
       node.children[2] = this->statement(counted->getInc());
@@ -304,26 +337,28 @@ Node Lowering::range_loop(const clang::CXXForRangeStmt* statement) {
   Node start = address(items);
   const bool repeatable =
       start.spelled && !any_node(start, [](const Node& part) { return part.kind >= NodeKind::Assign; });
+  // A span is followed only while its address is not taken.
+  const Node span = container_name(written) == "span" && start[0].is(NodeKind::Variable) ? start[0] : Node{};
   const VariableId whole = add_variable({.name = repeatable ? "(" + program_.text_of(start.range) + ")" : "",
                                          .type = type(context_.getPointerType(written)),
                                          .is_reference = true});
-  block.children.push_back(
-      located(with_id(make(NodeKind::Declare, no_id, std::move(start)), whole), statement));
+  if (span.is(NodeKind::Nothing))
+    block.children.push_back(
+        located(with_id(make(NodeKind::Declare, no_id, std::move(start)), whole), statement));
   const auto object = [&] {
-    return located(make(NodeKind::Dereference, type(written), load_variable(whole)), items);
+    return span.is(NodeKind::Variable)
+               ? span
+               : located(make(NodeKind::Dereference, type(written), load_variable(whole)), items);
   };
 
   const TypeId wide = type(context_.LongTy);
   const VariableId index = add_variable({.type = wide});
   const auto* begin = llvm::cast<clang::VarDecl>(statement->getBeginStmt()->getSingleDecl());
-  const clang::QualType item =
-      written->isArrayType()
-          ? context_.getAsArrayType(written)->getElementType()
-          : llvm::cast<clang::ClassTemplateSpecializationDecl>(written->getAsCXXRecordDecl())
-                ->getTemplateArgs()[0]
-                .getAsType();
+  const clang::QualType item = element_type(written);
   frame_.range_elements[begin] =
-      located(element(container_data(object(), written), load_variable(index), item), items);
+      located(make(NodeKind::Dereference, type(item),
+                   advanced(container_data(object(), written), load_variable(index), item)),
+              items);
   Node declared = this->statement(statement->getLoopVarStmt());
   Node counted = make(
       NodeKind::For, no_id, with_id(make(NodeKind::Declare, no_id, integer(0, context_.LongTy)), index),
@@ -420,7 +455,7 @@ Node Lowering::flatten(const clang::Stmt* statement, bool with_uses) {
       frame_.loop = id;
     if (const auto* use = dyn_cast<clang::DeclRefExpr>(next);
         use != nullptr && with_uses && seen.insert(use->getDecl()).second)
-      if (isa<clang::VarDecl, clang::FunctionDecl>(use->getDecl()))
+      if (isa<clang::VarDecl, clang::FunctionDecl, clang::BindingDecl>(use->getDecl()))
         node.children.push_back(make(NodeKind::Address, node.type, named(use)));
     for (const clang::Stmt* child : next->children())
       stack.emplace_back(child, frame_.loop);

@@ -57,7 +57,7 @@ int main() {
   for (std::size_t i = 0; i < small.size(); ++i) // expect: parallel
     small[i] = std::min(a[i], 500L);
   const auto next = [&](long x) { return x + changes++; };
-  for (int i = 0; i < N; ++i) // expect: serial "lambda"
+  for (int i = 0; i < N; ++i) // expect: serial "`changes`"
     a[i] = next(a[i]);
   printf("%ld %d %ld %ld\n", total(a), total(std::vector<int>(N, 3)), changes, highest);
   show(small.data(), 100);
