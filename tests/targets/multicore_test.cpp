@@ -1,12 +1,15 @@
 #include "analysis/analyze.h"
 #include "frontend/parse.h"
+#include "generated_sweeps.h"
 #include "support/files.h"
 #include "support/process.h"
 #include "targets/target.h"
 
 #include <gmock/gmock.h>
 
+#include <cstdlib>
 #include <random>
+#include <sstream>
 
 namespace acclimate::targets {
 namespace {
@@ -40,15 +43,46 @@ public:
     return target_.emit(program_, findings_, target_.plan(program_, findings_, genes(), genome));
   }
 
+  /// The lines of the loops that have a value with the feature.
+  [[nodiscard]] std::set<unsigned> offers(const std::string& feature) const {
+    std::set<unsigned> lines;
+    for (const Gene& gene : genes())
+      for (const std::string& value : gene.values)
+        if (value.find(feature) != std::string::npos)
+          lines.insert(program_.loops[gene.loop].range.line);
+    return lines;
+  }
+
+  /// Each loop takes some value with the feature; one that has none takes SIMD or nothing.
+  [[nodiscard]] Rewrite with(const std::string& feature, unsigned seed) const {
+    std::mt19937 chance(seed);
+    const std::vector<Gene> all = genes();
+    Genome genome;
+    for (const Gene& gene : all) {
+      std::vector<std::size_t> wanted;
+      std::vector<std::size_t> others;
+      for (std::size_t at = 0; at < gene.values.size(); ++at)
+        if (gene.values[at].find(feature) != std::string::npos)
+          wanted.push_back(at);
+        else if (at == 0 || gene.values[at] == "simd")
+          others.push_back(at);
+      const std::vector<std::size_t>& choices = wanted.empty() ? others : wanted;
+      genome.push_back(choices[chance() % choices.size()]);
+    }
+    return target_.emit(program_, findings_, target_.plan(program_, findings_, all, genome));
+  }
+
   /// Builds the variant as `built`, and runs `then`.
-  [[nodiscard]] std::string output(const Rewrite& rewrite, const std::string& then = "./built") const {
+  [[nodiscard]] std::string output(const Rewrite& rewrite, const std::string& then = "./built",
+                                   std::string line = "") const {
     for (const SourceFile& file : program_.files) {
       std::vector<Edit> edits = rewrite.edits;
       std::erase_if(edits, [&](const Edit& edit) { return edit.file != file.path; });
       write_file(folder_.path() / file.path, apply_edits(file.text, edits));
     }
-    std::string line =
-        compiler_ + (rewrite.edits.empty() ? " -O1 " : " -O3 -march=native ") + name_ + " -o built";
+    if (line.empty())
+      line = compiler_ + (rewrite.edits.empty() ? " -O1" : " -O3 -march=native");
+    line += " " + name_ + " -o built";
     for (const std::vector<std::string>& flags : {rewrite.cflags, rewrite.libs})
       for (const std::string& flag : flags)
         line += " " + flag;
@@ -104,6 +138,109 @@ TEST(Multicore, CallsVectorMathsWithoutFastMath) {
   }
 }
 #endif
+
+TEST(Multicore, SharingKeepsTheResultsOfGeneratedNests) {
+  const char* wanted = std::getenv("ACCLIMATE_SEEDS");
+  std::map<std::string, int> offers;
+  for (int seed = 1; seed <= (wanted != nullptr ? std::stoi(wanted) : 1); ++seed) {
+    SCOPED_TRACE(seed);
+    const Sample sample("sweeps.c", SweepGenerator(seed).program(60), "gcc");
+    const std::string expected = sample.output({});
+    for (const char* feature : {"collapse", "dynamic", "threshold", "team", "+"}) {
+      SCOPED_TRACE(feature);
+      offers[feature] += static_cast<int>(sample.offers(feature).size());
+      const Rewrite rewrite = sample.with(feature, seed);
+      EXPECT_EQ(sample.output(rewrite, "./built", "gcc -O1 -Wall -Wno-unused -Werror"), expected);
+      EXPECT_EQ(sample.output(rewrite, "TSAN_OPTIONS=ignore_noninstrumented_modules=1 ./built",
+                              "clang-19 -fsanitize=thread -Wl,-rpath,$(llvm-config-19 --libdir)"),
+                expected);
+    }
+  }
+  for (const auto& [feature, count] : offers)
+    EXPECT_GE(count, 8) << feature;
+}
+
+/// Each loop's comment lists the features that it must be offered, and it may be offered no other.
+constexpr const char* shared_loops = R"(#include <stdio.h>
+double u[40][40][40], v[40][40][40], *chosen;
+int size = 40, length[40];
+void clear(int n) {
+  for (int i = 0; i < n; i++) // threshold collapse
+    for (int j = 0; j < n; j++) // threshold
+      for (int k = 0; k < 40; k++)
+        u[i][j][k] = 0;
+}
+void triangle(void) {
+  for (int i = 0; i < size; i++) // dynamic
+    for (int j = 0; j < i; j++) // threshold
+      for (int k = 0; k < 40; k++)
+        u[i][j][k] += 1;
+}
+void ragged(void) {
+  for (int i = 0; i < size; i++) // dynamic
+    for (int j = 0; j < length[i]; j++)
+      u[i][0][0] += j;
+}
+int steps(void) {
+  int t;
+  for (t = 0; t < 9; t++) { // team
+    for (int i = 1; i < 40; i++)
+      v[0][0][i] = u[0][0][i - 1];
+    for (int i = 1; i < 40; i++)
+      u[0][0][i] = v[0][0][i - 1] + t;
+  }
+  return 0;
+}
+int counted(void) {
+  int t;
+  for (t = 0; t < 9; t++) {
+    for (int i = 1; i < 40; i++) // team
+      v[0][0][i] = u[0][0][i - 1];
+    for (int i = 1; i < 40; i++)
+      u[0][0][i] = v[0][0][i - 1];
+  }
+  return t;
+}
+void shrinking(int *counts) {
+  for (int t = 0; t < size; t++)
+    for (int i = 0; i < 40; i++)
+      counts[i] -= 1;
+}
+)";
+
+TEST(Multicore, OffersOnlyLegalWaysToShare) {
+  const Sample sample("shared.c", shared_loops, "gcc");
+  for (const char* feature : {"collapse", "dynamic", "threshold", "team"}) {
+    std::set<unsigned> marked;
+    std::istringstream text(shared_loops);
+    unsigned number = 1;
+    for (std::string line; std::getline(text, line); ++number)
+      if (line.find(feature) != std::string::npos)
+        marked.insert(number);
+    EXPECT_EQ(sample.offers(feature), marked) << feature;
+  }
+  for (const Gene& gene : sample.genes({.one_bit = true}))
+    EXPECT_EQ(gene.values.size(), 2U);
+}
+
+TEST(Multicore, CollapsesMoreIterationsThanAnIntCounts) {
+  const Sample sample("wide.c", R"(#include <stdio.h>
+#include <stdlib.h>
+static long count(int rows, int cols) {
+  long sum = 0;
+  for (int i = 0; i < rows; i++)
+    for (int j = 0; j < cols; j++)
+      for (int k = 0; k < 1; k++)
+        sum += 1;
+  return sum;
+}
+/* Stands in for the run-time library, to be told the number of iterations without running them. */
+int GOMP_loop_nonmonotonic_guided_start(long first, long end) { printf("%ld\n", end - first); _Exit(fflush(stdout)); }
+int main(int argc, char **argv) { return count(argc << 16, argc << 17) == !argv; }
+)",
+                      "gcc");
+  EXPECT_EQ(sample.output(sample.with("collapse", 1), "OMP_NUM_THREADS=1 ./built"), "8589934592\n");
+}
 
 TEST(Multicore, OffersNoChangeOfRoundingWhenExact) {
   const Sample sample("waves.c", waves, "gcc");

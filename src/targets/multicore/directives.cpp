@@ -58,6 +58,31 @@ Lines local_names(const Program& program, const Region& region) {
   return lines;
 }
 
+/// Empty if the region lacks it.
+std::string parameter(const Region& region, const std::string& name) {
+  const auto found = region.parameters.find(name);
+  return found != region.parameters.end() ? found->second : "";
+}
+
+/// Whether its threads are started further out.
+bool joins_threads(const Region& region) {
+  return has_scratch(region) || parameter(region, "team") == "member";
+}
+
+/// A guard keeps the loop from threads and lanes alike; a threshold only from threads.
+std::vector<std::string> if_clauses(const Region& region, const std::string& guard) {
+  const std::string threshold = joins_threads(region) ? "" : parameter(region, "threshold");
+  if (threshold.empty() && (guard.empty() || (joins_threads(region) && !uses_simd(region))))
+    return {};
+  const std::string both = threshold + (threshold.empty() || guard.empty() ? "" : " && ") + guard;
+  if (threshold.empty() || !uses_simd(region))
+    return {fmt::format("if({})", both)};
+  std::vector<std::string> clauses{fmt::format("if(parallel: {})", both)};
+  if (!guard.empty())
+    clauses.push_back(fmt::format("if(simd: {})", guard));
+  return clauses;
+}
+
 std::vector<std::string> clauses_of(const Region& region, const LoopFinding& finding) {
   std::map<std::string, std::vector<std::string>> lists;
   for (const PrivateObject& object : region.privates) {
@@ -76,7 +101,9 @@ std::vector<std::string> clauses_of(const Region& region, const LoopFinding& fin
   clauses.reserve(lists.size());
   for (const auto& [opening, names] : lists)
     clauses.push_back(fmt::format("{}{})", opening, fmt::join(names, ", ")));
-  if (finding.uneven && uses_threads(region))
+  if (region.parameters.contains("clauses"))
+    clauses.push_back(region.parameters.at("clauses"));
+  else if (finding.uneven && uses_threads(region))
     clauses.emplace_back("schedule(static, 1)");
   else if (has_scratch(region)) // A thread must take its iterations in order, to end on the last.
     clauses.emplace_back("schedule(static)");
@@ -108,6 +135,10 @@ public:
     const Layout layout(program_.files[loop.range.file], loop);
     const Guard& guard = region.guard;
     Evaluated evaluated = outer;
+    if (parameter(region, "team") == "whole") {
+      print_team(region, layout, edits);
+      return;
+    }
     for (const Reduction& reduction : region.reductions)
       if (is_real_extreme(reduction))
         needs[loop.range.file].real_extremes.insert(reduction.operation);
@@ -145,7 +176,7 @@ private:
   [[nodiscard]] std::vector<std::string> clashes(const std::string& text) const {
     std::vector<std::string> found;
     for (const std::string word : {"parallel", "simd", "private", "firstprivate", "lastprivate", "reduction",
-                                   "min", "max", "schedule", "static"})
+                                   "min", "max", "schedule", "static", "dynamic", "guided", "collapse"})
       if (text.find(word) != std::string::npos &&
           std::ranges::any_of(program_.units, [&](const Unit& unit) { return unit.macros.contains(word); }))
         found.push_back(word);
@@ -155,9 +186,8 @@ private:
   [[nodiscard]] Lines directive(const Region& region, const std::string& condition,
                                 const Layout& layout) const {
     std::vector<std::string> clauses = clauses_of(region, findings_[region.loop]);
-    if (!condition.empty())
-      clauses.push_back(fmt::format("if({})", condition));
-    const char* threads = has_scratch(region) ? " for" : " parallel for";
+    append(clauses, if_clauses(region, condition));
+    const char* threads = joins_threads(region) ? " for" : " parallel for";
     Lines lines = pragma(
         region, fmt::format("{}{}", uses_threads(region) ? threads : "", uses_simd(region) ? " simd" : ""),
         clauses, layout);
@@ -227,6 +257,44 @@ private:
     return {&region.guard, flag};
   }
 
+  /// Threads start once, and share out each member in turn. If the guard fails, the team is one thread.
+  void print_team(const Region& team, const Layout& layout, std::vector<Edit>& edits) {
+    const Loop& root = program_.loops[team.loop];
+    const std::string flag = team.guard.empty() ? "" : new_flag(root);
+    Lines opening;
+    Lines closing;
+    std::vector<std::string> clauses;
+    for (const PrivateObject& object : team.privates)
+      clauses.push_back(fmt::format("private({})", object.name));
+    if (!flag.empty()) {
+      note_macros(root.range.file, team.guard);
+      if (!root.admits_declaration) {
+        opening.emplace_back("{");
+        closing.emplace_back("}");
+      }
+      append(opening, evaluation(team.guard, flag, layout));
+      clauses.push_back(fmt::format("if({})", flag));
+    }
+    append(opening, pragma(team, " parallel", clauses, layout));
+    if (team.last_loop != no_id) {
+      opening.emplace_back("{");
+      closing.emplace_back("}");
+    } else {
+      edits.push_back(layout.before(std::exchange(opening, {})));
+    }
+    for (const Region& member : team.children) {
+      const Layout own(program_.files[root.range.file], program_.loops[member.loop]);
+      const Evaluated evaluated = member.guard.empty() ? Evaluated{} : Evaluated{&member.guard, flag};
+      append(opening, directive(member, evaluated.flag, own));
+      edits.push_back(own.before(std::exchange(opening, {})));
+      for (const Region& child : member.children)
+        print(child, evaluated, edits);
+    }
+    const Loop& last = team.last_loop != no_id ? program_.loops[team.last_loop] : root;
+    if (!closing.empty())
+      edits.push_back(Layout(program_.files[root.range.file], last).after(closing));
+  }
+
   /// Replaces the loop by a moved copy of it, and keeps the original for when the guard fails.
   void print_as_copy(const Region& region, const Layout& layout, std::vector<Edit>& edits) {
     const Loop& loop = program_.loops[region.loop];
@@ -285,8 +353,11 @@ private:
       block.emplace_back("}");
       lines = std::move(block);
     };
+    const std::string threshold = parameter(region, "threshold");
     if (has_scratch(region))
-      enclose(pragma(region, " parallel", {}, layout), scratch.opening, scratch.closing);
+      enclose(
+          pragma(region, " parallel", threshold.empty() ? Lines{} : Lines{"if(" + threshold + ")"}, layout),
+          scratch.opening, scratch.closing);
     if (!locals.empty())
       enclose({}, locals, {});
     return lines;
@@ -300,12 +371,20 @@ private:
 
 } // namespace
 
+bool holds_feature(std::string_view value, std::string_view feature) {
+  return fmt::format("+{}+", value).find(fmt::format("+{}+", feature)) != std::string::npos;
+}
+
+bool maps_with(const Region& region, std::string_view feature) {
+  return holds_feature(region.parameters.at("mapping"), feature);
+}
+
 bool uses_threads(const Region& region) {
-  return region.parameters.at("mapping").starts_with("threads");
+  return maps_with(region, "threads");
 }
 
 bool uses_simd(const Region& region) {
-  return region.parameters.at("mapping").ends_with("simd");
+  return maps_with(region, "simd");
 }
 
 std::vector<Edit> openmp_edits(const Program& program, const Findings& findings, const Plan& plan,

@@ -6,6 +6,9 @@
 
 namespace acclimate::targets {
 
+/// Whether a value such as `threads+simd` has the feature.
+[[nodiscard]] bool holds_feature(std::string_view value, std::string_view feature);
+[[nodiscard]] bool maps_with(const Region& region, std::string_view feature);
 [[nodiscard]] bool uses_threads(const Region& region);
 [[nodiscard]] bool uses_simd(const Region& region);
 

@@ -2,6 +2,8 @@
 
 #include "targets/multicore/directives.h"
 #include "targets/multicore/nests.h"
+#include "targets/multicore/sharing.h"
+#include "targets/multicore/teams.h"
 #include "targets/multicore/vector_maths.h"
 #include "transform/dormant.h"
 #include "transform/regions.h"
@@ -26,11 +28,57 @@ void for_each_region(const std::vector<Region>& regions, const std::function<voi
   }
 }
 
+/// Each team is a value of the gene of its root, which a serial loop may have only for this.
+void add_team_values(const LoopTrees& trees, const Findings& findings, std::vector<Gene>& genes) {
+  std::set<LoopId> taken;
+  for (LoopId id = 0; id < std::ssize(findings); ++id) {
+    const std::optional<Team> team = taken.contains(id) ? std::nullopt : team_at(trees, findings, id);
+    if (!team)
+      continue;
+    taken.insert(team->members.begin(), team->members.end());
+    auto gene = std::ranges::lower_bound(genes, id, {}, &Gene::loop);
+    if (gene == genes.end() || gene->loop != id)
+      gene = genes.insert(gene, {id, {"serial"}});
+    gene->values.emplace_back(std::ranges::count(gene->values, "threads+simd") > 0 ? "threads+simd+team"
+                                                                                   : "threads+team");
+    for (const LoopId member : team->members)
+      if (!team->around && member != id && std::ranges::count(gene->spans, member) == 0)
+        gene->spans.push_back(member);
+  }
+}
+
+/// The teams that the choices ask for. Their members get threads, and keep what else is chosen for them if it
+/// suits a team.
+std::vector<Team> chosen_teams(const LoopTrees& trees, const Findings& findings,
+                               std::map<LoopId, std::string>& chosen) {
+  std::vector<Team> teams;
+  for (const auto& [root, value] : std::map(chosen)) {
+    std::optional<Team> team = holds_feature(value, "team") ? team_at(trees, findings, root) : std::nullopt;
+    if (!team)
+      continue;
+    if (team->around)
+      chosen.erase(root);
+    for (const LoopId member : team->members) {
+      std::string& own = chosen[member];
+      if (!holds_feature(own, "collapse") && !holds_feature(own, "dynamic"))
+        own = holds_feature(own, "simd") ? "threads+simd" : "threads";
+    }
+    teams.push_back(std::move(*team));
+  }
+  return teams;
+}
+
+bool shares_specially(const std::string& value) {
+  return holds_feature(value, "collapse") || holds_feature(value, "dynamic") ||
+         holds_feature(value, "threshold");
+}
+
 } // namespace
 
 std::vector<Gene> Multicore::genes(const Program& program, const Findings& findings,
                                    const GeneOptions& options) const {
   std::vector<Gene> genes;
+  const LoopTrees trees(program);
   for (LoopId id = 0; id < std::ssize(program.loops); ++id) {
     const Loop& loop = program.loops[id];
     const LoopFinding& finding = findings[id];
@@ -45,9 +93,14 @@ std::vector<Gene> Multicore::genes(const Program& program, const Findings& findi
       genes.push_back({id, {"serial", simd ? "threads+simd" : "threads"}, 1});
     else
       genes.push_back({id, {"serial", "threads", "simd", "threads+simd"}, has_safe_outer ? 2U : 3U});
+    if (!options.one_bit)
+      for (const std::string& feature : sharing_features(trees, findings, id))
+        genes.back().values.push_back((simd ? "threads+simd+" : "threads+") + feature);
   }
-  if (!options.one_bit)
+  if (!options.one_bit) {
     add_nest_values(program, findings, genes);
+    add_team_values(trees, findings, genes);
+  }
   return genes;
 }
 
@@ -57,18 +110,33 @@ Plan Multicore::plan(const Program& program, const Findings& findings, const std
   for (std::size_t at = 0; at < genes.size(); ++at)
     if (genome[at] != 0)
       chosen[genes[at].loop] = genes[at].values[genome[at]];
-  return transform::nest_regions(
+  // Walking the program takes a while, and most plans have no need of it.
+  std::optional<LoopTrees> trees;
+  if (std::ranges::any_of(chosen, [](const auto& choice) {
+        return shares_specially(choice.second) || holds_feature(choice.second, "team");
+      }))
+    trees.emplace(program);
+  const std::vector<Team> teams = trees ? chosen_teams(*trees, findings, chosen) : std::vector<Team>{};
+  Plan plan = transform::nest_regions(
       program, findings, [&](LoopId loop, const Region* enclosing) -> std::optional<transform::Parameters> {
         const auto choice = chosen.find(loop);
+        if (enclosing != nullptr && maps_with(*enclosing, "collapse") && loop == enclosing->loop + 1)
+          return std::nullopt;
         if (choice != chosen.end() && (enclosing == nullptr || !uses_simd(*enclosing)))
           if (auto restructured = nest_parameters(findings[loop], choice->second, enclosing != nullptr))
             return restructured;
         // Threads within threads would only add overhead.
         if (choice == chosen.end() ||
-            (enclosing != nullptr && (choice->second == "threads" || uses_simd(*enclosing))))
+            (enclosing != nullptr && (!holds_feature(choice->second, "simd") || uses_simd(*enclosing))))
           return std::nullopt;
         return transform::Parameters{{"mapping", enclosing != nullptr ? "simd" : choice->second}};
       });
+  for (Region& region : plan.regions)
+    if (shares_specially(region.parameters.at("mapping")))
+      add_sharing(*trees, findings, region);
+  for (const Team& team : teams)
+    gather_team(program, team, plan);
+  return plan;
 }
 
 Plan Multicore::plan_everything(const Program& program, const Findings& findings,

@@ -6,6 +6,8 @@ namespace acclimate::targets {
 
 /// OpenMP threads and SIMD on the host. A region's `mapping` is `threads`, `simd` or `threads+simd`. That of
 /// a restructured nest is like `threads+tile` or `tile`, and its `restructure` names the schedule.
+/// A mapping with threads may end in `+dynamic`, `+collapse` or `+threshold` (see sharing.h). The children of
+/// a region with `threads+team` are the loops that share its threads (see teams.h).
 class Multicore final : public Target {
 public:
   [[nodiscard]] std::string_view name() const override { return "multicore"; }
