@@ -11,8 +11,9 @@ namespace {
 
 class Follower {
 public:
-  explicit Follower(const Subject& subject)
-      : subject_(subject), context_(subject.context), program_(context_.program), spelling_(subject) {}
+  Follower(const Subject& subject, bool todays_callers)
+      : subject_(subject), context_(subject.context), program_(context_.program), spelling_(subject),
+        todays_callers_(todays_callers) {}
 
   std::set<Polynomial> sizes;
 
@@ -22,7 +23,7 @@ public:
     const VariableFacts& facts = context_.survey.variables[pointer];
     const Variable& variable = program_.variables[pointer];
     if (facts.address_taken || variable.storage == Storage::Captured ||
-        (variable.is_global() && !context_.survey.whole_program))
+        (variable.storage == Storage::External && (!context_.survey.whole_program || !todays_callers_)))
       return false;
     if (variable.storage == Storage::Parameter && !follow_arguments(pointer, variable.owner))
       return false;
@@ -43,9 +44,10 @@ private:
     const std::vector<VariableId>& parameters = program_.functions[function].parameters;
     const auto at = static_cast<std::size_t>(std::ranges::find(parameters, parameter) - parameters.begin());
     const FunctionFacts& facts = context_.survey.functions[function];
-    return !facts.called_unseen && std::ranges::all_of(facts.callers, [&](const CallSite& site) {
-      return at < site.call->children.size() && follow((*site.call)[at], site.caller);
-    });
+    return !facts.called_unseen && (todays_callers_ || !program_.functions[function].open_to_callers) &&
+           std::ranges::all_of(facts.callers, [&](const CallSite& site) {
+             return at < site.call->children.size() && follow((*site.call)[at], site.caller);
+           });
   }
 
   bool follow(const Node& given, FunctionId function) {
@@ -64,8 +66,23 @@ private:
       bytes = bytes * Executor(context_, function).peek(factor);
     sizes.insert(bytes);
     return std::ranges::all_of(bytes.atoms(), [&](AtomId id) {
-      return context_.terms[id].is(AtomKind::Named) && spelling_.can_name(context_.terms[id]);
+      return !context_.terms.any_atom(Polynomial::of(id),
+                                      [&](AtomId part) { return !is_settled(context_.terms[part], source); });
     });
+  }
+
+  /// Whether the atom means at the loop what it did at the allocation.
+  [[nodiscard]] bool is_settled(const Atom& atom, const Node& allocation) const {
+    if (atom.is(AtomKind::Named))
+      return spelling_.can_name(atom);
+    if (!atom.is(AtomKind::Entry))
+      return atom.kind > AtomKind::Number;
+    const VariableFacts& held = context_.survey.variables[*followed_.begin()];
+    const Variable& pointer = program_.variables[*followed_.begin()];
+    return followed_.size() == 1 && pointer.storage == Storage::Local && !held.reassigned &&
+           !context_.survey.functions[subject_.function_id].has_label && spelling_.can_name(atom.variable) &&
+           program_.variables[atom.variable].declared.file == allocation.range.file &&
+           context_.survey.variables[atom.variable].last_assignment <= allocation.range.begin;
   }
 
   /// The lengths are taken as they are written, so that they follow the user's macros.
@@ -106,13 +123,14 @@ private:
   Context& context_;
   const Program& program_;
   Spelling spelling_;
+  bool todays_callers_;
   std::set<VariableId> followed_;
 };
 
 } // namespace
 
-std::optional<Polynomial> allocated_bytes(const Subject& subject, VariableId pointer) {
-  Follower follower(subject);
+std::optional<Polynomial> allocated_bytes(const Subject& subject, VariableId pointer, bool todays_callers) {
+  Follower follower(subject, todays_callers);
   return follower.follow(pointer) && follower.sizes.size() == 1 ? std::optional(*follower.sizes.begin())
                                                                 : std::nullopt;
 }

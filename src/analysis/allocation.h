@@ -4,9 +4,10 @@
 
 namespace acclimate::analysis {
 
-/// The size in bytes of the object whose start a pointer variable holds, in terms of numbers and of macros
-/// that are defined at the loop. It is known if today's program only ever gives the pointer arrays or
-/// allocations of that one fixed size.
-[[nodiscard]] std::optional<Polynomial> allocated_bytes(const Subject& subject, VariableId pointer);
+/// The size in bytes of the object whose start a pointer variable holds, in terms of macros and of locals
+/// that have kept their values. It is known if the pointer is only ever given arrays or allocations of that
+/// one size. With `todays_callers`, functions that other files can call are taken to have no others.
+[[nodiscard]] std::optional<Polynomial> allocated_bytes(const Subject& subject, VariableId pointer,
+                                                        bool todays_callers);
 
 } // namespace acclimate::analysis

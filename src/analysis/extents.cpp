@@ -68,20 +68,27 @@ std::optional<Extents::Range> Extents::range_of(const Section& section) {
   return std::nullopt;
 }
 
-bool Extents::reaches_its_bounds(const Section& section) {
+/// It does if its loops are a box, or if its one subscript rises to a bound that no other loop affects.
+bool Extents::reaches_its_end(const Section& section) {
+  const auto is_counter = [&](AtomId id) { return terms_[id].is(AtomKind::Counter); };
   const auto is_plain = [&](AtomId id) {
-    const Atom& step = terms_[id];
-    return step.is(AtomKind::Counter) && !terms_.varies(step.operands[0]) && !terms_.varies(step.operands[1]);
+    return is_counter(id) && !terms_.varies(terms_[id].operands[0]) && !terms_.varies(terms_[id].operands[1]);
   };
   const auto is_linear = [&](const auto& term) {
     const auto varying = [&](AtomId id) { return terms_[id].varies; };
     const auto counter = std::ranges::find_if(term.first, varying);
     return counter == term.first.end() ||
-           (std::ranges::count_if(term.first, varying) == 1 && is_plain(*counter) &&
+           (std::ranges::count_if(term.first, varying) == 1 && is_counter(*counter) &&
             terms_[*counter].operands[2] == terms_[*counter].value);
   };
-  return std::ranges::all_of(section.path, is_plain) &&
-         std::ranges::all_of(section.offset.terms(), is_linear) && !terms_.varies(section.size) &&
+  if (section.path.empty() || !std::ranges::all_of(section.path, is_counter) ||
+      !std::ranges::all_of(section.offset.terms(), is_linear) || terms_.varies(section.size))
+    return false;
+  const Atom& innermost = terms_[section.path.back()];
+  const auto [rate, rest] = section.offset.divided_by(Polynomial::of(section.path.back()));
+  const bool rises_alone = rate.constant() > 0 && !terms_.varies(rest) &&
+                           !terms_.varies(innermost.operands[innermost.value > 0 ? 1 : 0]);
+  return (rises_alone || std::ranges::all_of(section.path, is_plain)) &&
          conditions_.require_reached(section.path) && conditions_.require(section.size - 1);
 }
 
@@ -91,19 +98,28 @@ std::optional<Polynomial> Extents::reach(const std::vector<Section>& sections, b
   const auto covers = [&](const Polynomial& one, const Polynomial& other) {
     return conditions_.implies(with_present_values(terms_, one - other)) && conditions_.require(one - other);
   };
-  std::vector<Range> ranges;
+  std::vector<Polynomial> sure;
+  std::vector<Polynomial> unsure;
   for (const Section& section : coalesced(sections)) {
-    const std::optional<Range> range =
-        !exact || reaches_its_bounds(section) ? range_of(section) : std::nullopt;
+    const std::vector<AtomId> before = conditions_.all();
+    const bool is_sure = !exact || reaches_its_end(section);
+    if (!is_sure)
+      conditions_.restore(before);
+    const std::optional<Range> range = range_of(section);
     if (!range || !conditions_.require(range->begin))
       return std::nullopt;
-    ranges.push_back(*range);
+    (is_sure ? sure : unsure).push_back(range->end);
   }
-  for (const Range& range : ranges)
-    if (std::ranges::none_of(ends, [&](const Polynomial& known) { return covers(known, range.end); })) {
-      std::erase_if(ends, [&](const Polynomial& known) { return covers(range.end, known); });
-      ends.push_back(range.end);
+  const auto is_covered = [&](const Polynomial& end) {
+    return std::ranges::any_of(ends, [&](const Polynomial& known) { return covers(known, end); });
+  };
+  for (const Polynomial& end : sure)
+    if (!is_covered(end)) {
+      std::erase_if(ends, [&](const Polynomial& known) { return covers(end, known); });
+      ends.push_back(end);
     }
+  if (!std::ranges::all_of(unsure, is_covered))
+    return std::nullopt;
   if (ends.empty() || ends.size() > most_candidates)
     return std::nullopt;
   // Taking out the common factor keeps the result a whole number of elements.

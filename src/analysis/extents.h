@@ -34,7 +34,7 @@ private:
     Polynomial end;
   };
 
-  [[nodiscard]] bool reaches_its_bounds(const Section& section);
+  [[nodiscard]] bool reaches_its_end(const Section& section);
 
   std::vector<Section> hulls(const std::vector<Section>& sections);
   std::optional<Range> range_of(const Section& section);

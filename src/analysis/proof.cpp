@@ -34,8 +34,11 @@ LoopFinding Proof::prove(Liveness& liveness) {
   check_header();
   remove_conversions();
   group_sections();
+  are_sections_unconditional_ =
+      std::ranges::all_of(conditions_.all(), [&](AtomId condition) { return holds_today(condition); });
   check_scalars(liveness);
   check_dependences(liveness);
+  check_clones();
   const bool unconditional = conditions_.all().empty();
   check_separations();
   finding_.guard.only_separates = unconditional && finding_.guard.scans.empty() &&

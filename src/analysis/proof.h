@@ -63,6 +63,7 @@ private:
 
   // prove_scratch.cpp
   void privatise_memory(Liveness& liveness, const Group& group, const Conflict& conflict);
+  void check_clones() const;
   void offer_scratch(const Group& group);
   [[nodiscard]] std::optional<Holder> holder_of(AtomId id) const;
   [[nodiscard]] std::optional<PrivateObject> plan_copy(const Group& group, const Holder& holder,
@@ -70,6 +71,7 @@ private:
   [[nodiscard]] std::string why_name_is_not_all(const Group& group, const Holder& holder) const;
   [[nodiscard]] bool keep_last_value(const Coverage& coverage, PrivateObject& object);
 
+  [[nodiscard]] bool is_always_covered(const Group& group);
   [[nodiscard]] bool runs_once() const;
 
   // prove_reduction.cpp
@@ -110,6 +112,7 @@ private:
   std::set<AtomId>
       written_whole_;         ///< Bases whose copies are written back, with what lies between the accesses.
   std::set<AtomId> followed_; ///< Bases for the guard's check of row pointers.
+  bool are_sections_unconditional_ = false; ///< They hold even where the guard fails.
   bool supposing_ = false;
   std::map<AtomId, PossibleScratch> candidates_;
   LoopFinding finding_;

@@ -1,3 +1,4 @@
+#include "analysis/allocation.h"
 #include "analysis/limits.h"
 #include "analysis/proof.h"
 #include "analysis/reductions.h"
@@ -8,8 +9,8 @@
 
 namespace acclimate::analysis {
 
-/// The elements for a clause, which reads and writes every one of them. So they are all of a named array, or
-/// lie between two that the loop is sure to touch.
+/// The elements for a clause, which reads and writes every one of them. So they are all of a named array or
+/// of an allocation, or lie between two that the loop is sure to touch.
 std::optional<std::string> Proof::reduced_elements(const Group& group, const Holder& holder, TypeId element) {
   const Program& program = context_.program;
   const AtomId base = group.front().base;
@@ -59,6 +60,20 @@ std::optional<std::string> Proof::reduced_elements(const Group& group, const Hol
     return all;
   }
 
+  const std::string& name = program.variables[holder.variable].name;
+  const std::optional<Polynomial> bytes =
+      is_flat && !is_named ? allocated_bytes(subject_, holder.variable, false) : std::nullopt;
+  if (const std::optional<Span> span = bytes ? spelling_.span(base, 0, *bytes) : std::nullopt;
+      span && span->pointer == name && bytes->content() % size == 0 &&
+      conditions_.require_reached({iterations_.counter}) &&
+      conditions_.require(bytes->scaled_down(size) - 1) &&
+      conditions_.require(most - bytes->scaled_down(size)) &&
+      conditions_.require_true(terms_.truth(terms_.make(AtomKind::Number, {Polynomial::of(base)})))) {
+    extents_[base] = {{*span}};
+    return fmt::format("[0:{}]", span->end);
+  }
+  conditions_.restore(before);
+
   std::string pointer;
   const auto is_from_data = [&](AtomId id) { return terms_[id].is(AtomKind::Read); };
   std::optional<Scan> scan =
@@ -66,7 +81,7 @@ std::optional<std::string> Proof::reduced_elements(const Group& group, const Hol
               !program.units[subject_.function().unit].is_c89 && conditions_.prepare(Polynomial::of(base))
           ? extents.scan_of(widest.front(), pointer)
           : std::nullopt;
-  if (!scan || pointer != program.variables[holder.variable].name)
+  if (!scan || pointer != name)
     return std::nullopt;
   std::vector<Scan>& scans = finding_.guard.scans;
   scan->name = fmt::format("acclimate_scan{}", scans.size() + 1);

@@ -41,39 +41,6 @@ bool is_same_each_time(const Terms& terms, const Section& section, AtomId counte
          });
 }
 
-/// Whether a local pointer holds memory of its own that nothing but the loop ever looks at.
-bool is_only_for_loop(const Subject& subject, VariableId pointer) {
-  const Context& context = subject.context;
-  const VariableFacts& facts = context.survey.variables[pointer];
-  if (context.program.variables[pointer].storage != Storage::Local || facts.address_taken)
-    return false;
-  const auto has_role = [&](const Node& node, LibraryRole role) {
-    const std::optional<LibraryFunction> known =
-        node.is(NodeKind::Call) ? library_function(context.program.functions[node.id]) : std::nullopt;
-    return known && known->role == role;
-  };
-  const auto is_own = [&](const Node& given) {
-    const Node& source = without_casts(given);
-    return source.is(NodeKind::Nothing) || source.is(NodeKind::Literal) ||
-           has_role(source, LibraryRole::Allocates);
-  };
-  const std::function<bool(const Node&, bool)> harmless = [&](const Node& node, bool discards) {
-    if (&node == &subject.loop || (discards && loaded_variable(without_casts(node)) == pointer))
-      return true;
-    if (node.is(NodeKind::Declare) && node.id == pointer)
-      return is_own(node[0]);
-    if (node.is(NodeKind::Assign) && holder(node[0]) == pointer)
-      return discards && is_own(node[1]);
-    const bool only_tests =
-        node.is(NodeKind::If) || node.is(NodeKind::Block) || node.is(NodeKind::Unary) ||
-        has_role(node, LibraryRole::Frees) ||
-        (node.is(NodeKind::Binary) && context.program.type_of(node).is_integer() && node.text != "-");
-    return !(node.is(NodeKind::Variable) && node.id == pointer) &&
-           std::ranges::all_of(node.children, [&](const Node& child) { return harmless(child, only_tests); });
-  };
-  return harmless(subject.function().body, false);
-}
-
 } // namespace
 
 std::optional<Proof::Holder> Proof::holder_of(AtomId id) const {
@@ -216,6 +183,7 @@ void Proof::privatise_memory(Liveness& liveness, const Group& group, const Confl
   if (!holder || std::ranges::all_of(group, &Section::writes))
     throw refusal_for(subject_, conflict, "");
   const bool behind_pointer = holder->kind == Holder::Pointer;
+  const bool is_global = context_.program.variables[holder->variable].is_global();
   const Coverage coverage = find_coverage(context_, *dependences_, group, !behind_pointer);
   const std::string name = subject_.name(holder->variable);
   if (coverage.early_read != nullptr && (coverage.certain || !conflict.certain))
@@ -238,14 +206,15 @@ void Proof::privatise_memory(Liveness& liveness, const Group& group, const Confl
   if (!object)
     throw refusal(problem);
 
-  const bool unconditional =
-      !coverage.reads_original &&
-      std::ranges::all_of(conditions_.all(), [&](AtomId condition) { return holds_today(condition); });
-  bool is_live = true;
-  if (behind_pointer)
-    is_live = !is_only_for_loop(subject_, holder->variable) || !(unconditional || runs_once());
-  else if (!context_.program.variables[holder->variable].is_reference)
-    is_live = liveness.is_read_after(subject_.function_id, subject_.loop, holder->variable, unconditional);
+  // Otherwise the loop's own next run, under a guard that fails, may read what this one leaves.
+  const bool unconditional = !coverage.reads_original && is_always_covered(group);
+  const bool is_unseen = (unconditional || (!is_global && runs_once())) &&
+                         is_only_for_loop(subject_, holder->variable, behind_pointer,
+                                          callees_naming(subject_, holder->variable));
+  const bool is_live =
+      !is_unseen &&
+      (behind_pointer || context_.program.variables[holder->variable].is_reference ||
+       liveness.is_read_after(subject_.function_id, subject_.loop, holder->variable, unconditional));
   object->copied_in = coverage.reads_original || holder->kind == Holder::Container;
   if (is_live && !keep_last_value(coverage, *object))
     throw refusal("it may be read after the loop, and iterations write different parts of it");
@@ -277,6 +246,31 @@ void Proof::privatise_memory(Liveness& liveness, const Group& group, const Confl
   finding_.privates.push_back(std::move(*object));
 }
 
+void Proof::check_clones() const {
+  for (const PrivateObject& object : finding_.privates)
+    if (const Node* use =
+            object.scratch ? find_other_static(context_.program, object.scratch->callees, copied_) : nullptr)
+      throw Refusal(
+          Verdict::Serial,
+          fmt::format(
+              "all iterations share the scratch space `{}`, and a function that uses it can't be copied, "
+              "since it has the static {} ({}); declare that at file scope",
+              object.name, subject_.quote(*use), subject_.where(*use)));
+}
+
+/// Whether each iteration writes all that it reads of the group, whatever the guard gives.
+bool Proof::is_always_covered(const Group& group) {
+  const auto holds = [&](AtomId condition) { return holds_today(condition); };
+  const std::vector<AtomId> known = conditions_.all();
+  if (std::ranges::all_of(known, holds) || !are_sections_unconditional_)
+    return std::ranges::all_of(known, holds);
+  conditions_.restore({});
+  const bool covered = find_coverage(context_, *dependences_, group, false).early_read == nullptr &&
+                       std::ranges::all_of(conditions_.all(), holds);
+  conditions_.restore(known);
+  return covered;
+}
+
 /// Whether the loop runs at most once for each run of its function.
 bool Proof::runs_once() const {
   for (const Node* outer = context_.survey.parent(subject_.loop); outer != nullptr;
@@ -293,12 +287,13 @@ void Proof::offer_scratch(const Group& group) {
   std::string problem;
   std::optional<PrivateObject> object =
       holder && holder->kind != Holder::Container ? plan_copy(group, *holder, problem) : std::nullopt;
-  if (!object)
+  if (!object ||
+      (object->scratch && find_other_static(context_.program, object->scratch->callees, {}) != nullptr))
     return;
   std::optional<Span> span = spelling_.whole(base);
   if (holder->kind == Holder::Pointer) {
-    const std::optional<Polynomial> bytes = allocated_bytes(subject_, holder->variable);
-    span = bytes ? spelling_.span(base, 0, *bytes) : std::nullopt;
+    const std::optional<Polynomial> bytes = allocated_bytes(subject_, holder->variable, true);
+    span = bytes && conditions_.prepare(*bytes) ? spelling_.span(base, 0, *bytes) : std::nullopt;
     object->scratch->bytes = span ? bytes_of(*span) : "";
   }
   if (!span)

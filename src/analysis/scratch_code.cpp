@@ -1,5 +1,6 @@
 #include "analysis/scratch_code.h"
 
+#include "analysis/library.h"
 #include "model/declaration_text.h"
 
 #include <algorithm>
@@ -54,12 +55,8 @@ bool can_clone(const Program& program, const Function& function) {
       (before.find("template") != std::string_view::npos || head.find("template") != std::string_view::npos);
   const bool lacks_definition = !program.units[function.unit].is_cxx && function.open_to_callers &&
                                 head.find("inline") != std::string_view::npos;
-  const bool keeps_state = any_node(function.body, [&](const Node& node) {
-    const Variable* variable = node.is(NodeKind::Variable) ? &program.variables[node.id] : nullptr;
-    return variable != nullptr && variable->owner != no_id && variable->is_global() && !variable->is_constant;
-  });
   return body != std::string::npos && text[body] == '{' && !is_template && !lacks_definition &&
-         !keeps_state && has_plain_directives(text) &&
+         has_plain_directives(text) &&
          std::ranges::all_of(function.prototypes, [&](const SourceRange& range) {
            return can_copy_prototype(program, function, range);
          });
@@ -75,7 +72,7 @@ const Node* find_awkward(const Program& program, const Node& tree, bool is_cxx, 
     if (node.is(NodeKind::Variable) && node.id == variable)
       awkward = is_cxx && (node.range.file == no_id || program.text_of(node.range) != name);
     else if (node.is(NodeKind::Variable) || node.is(NodeKind::Declare))
-      awkward = program.variables[node.id].name == name;
+      awkward = node.id != variable && program.variables[node.id].name == name;
     else if (node.is(NodeKind::Call) && std::ranges::count(callees, node.id) > 0)
       awkward = !node.spelled || find_list(program.text_of(node.range), program.functions[node.id].name)
                                          .value_or(NameAndList{.name = 1})
@@ -85,7 +82,69 @@ const Node* find_awkward(const Program& program, const Node& tree, bool is_cxx, 
   return found;
 }
 
+bool has_role(const Program& program, const Node& node, LibraryRole role) {
+  const std::optional<LibraryFunction> known =
+      node.is(NodeKind::Call) ? library_function(program.functions[node.id]) : std::nullopt;
+  return known && known->role == role;
+}
+
+bool is_new_memory(const Program& program, const Node& given) {
+  const Node& source = without_casts(given);
+  return source.is(NodeKind::Nothing) || source.is(NodeKind::Literal) ||
+         has_role(program, source, LibraryRole::Allocates);
+}
+
+/// Whether the tree, outside the loop, at most allocates, tests and frees the pointer.
+bool only_manages(const Subject& subject, const Node& node, VariableId pointer, bool discards) {
+  const Program& program = subject.context.program;
+  if (&node == &subject.loop || (discards && loaded_variable(without_casts(node)) == pointer))
+    return true;
+  if (node.is(NodeKind::Assign) && holder(node[0]) == pointer)
+    return discards && is_new_memory(program, node[1]);
+  const bool only_tests =
+      node.is(NodeKind::If) || node.is(NodeKind::Block) || node.is(NodeKind::Unary) ||
+      has_role(program, node, LibraryRole::Frees) ||
+      (node.is(NodeKind::Binary) && program.type_of(node).is_integer() && node.text != "-");
+  return !(node.is(NodeKind::Variable) && node.id == pointer) &&
+         std::ranges::all_of(node.children, [&](const Node& child) {
+           return only_manages(subject, child, pointer, only_tests);
+         });
+}
+
 } // namespace
+
+bool is_only_for_loop(const Subject& subject, VariableId variable, bool behind_pointer,
+                      const std::vector<FunctionId>& callees) {
+  const Context& context = subject.context;
+  const Program& program = context.program;
+  const Variable& named = program.variables[variable];
+  const VariableFacts& facts = context.survey.variables[variable];
+  const auto is_in_loop = [&](const Node* node) {
+    while (node != nullptr && node != &subject.loop)
+      node = context.survey.parent(*node);
+    return node != nullptr;
+  };
+  const auto serves_loop = [&](FunctionId id) {
+    const FunctionFacts& function = context.survey.functions[id];
+    return !function.called_unseen && std::ranges::all_of(function.callers, [&](const CallSite& site) {
+      return is_in_loop(site.call) || std::ranges::count(callees, site.caller) > 0;
+    });
+  };
+  const bool is_reached_by_name =
+      behind_pointer ? !facts.address_taken &&
+                           (facts.declaration == nullptr || is_new_memory(program, (*facts.declaration)[0]))
+                     : context.origins.is_contained(variable);
+  return is_reached_by_name &&
+         (named.is_global() ? context.survey.whole_program : named.storage == Storage::Local) &&
+         !named.is_reference && std::ranges::all_of(callees, serves_loop) &&
+         std::ranges::all_of(facts.users,
+                             [&](FunctionId user) {
+                               return user != no_id &&
+                                      (std::ranges::count(callees, user) > 0 ||
+                                       only_manages(subject, program.functions[user].body, variable, false));
+                             }) &&
+         (behind_pointer || !program.types[named.type].is_scalar());
+}
 
 std::vector<FunctionId> callees_naming(const Subject& subject, VariableId variable) {
   const Context& context = subject.context;
@@ -111,6 +170,19 @@ std::vector<FunctionId> callees_naming(const Subject& subject, VariableId variab
   return callees;
 }
 
+const Node* find_other_static(const Program& program, const std::vector<FunctionId>& callees,
+                              const std::set<VariableId>& copied) {
+  const Node* found = nullptr;
+  for (const FunctionId id : callees)
+    for_each_node(program.functions[id].body, [&](const Node& node) {
+      const Variable* variable = node.is(NodeKind::Variable) ? &program.variables[node.id] : nullptr;
+      if (variable != nullptr && variable->owner != no_id && variable->is_global() &&
+          !variable->is_constant && !copied.contains(node.id))
+        found = &node;
+    });
+  return found;
+}
+
 std::string why_not_redirected(const Subject& subject, VariableId variable,
                                const std::vector<FunctionId>& callees) {
   const Program& program = subject.context.program;
@@ -119,6 +191,9 @@ std::string why_not_redirected(const Subject& subject, VariableId variable,
       named.is_reference || named.is_register ||
       std::ranges::any_of(program.units, [&](const Unit& unit) { return unit.macros.contains(named.name); }))
     return "it is not a plain variable";
+  if (named.owner != no_id && named.owner != subject.function_id &&
+      !end_of_plain_declaration(program, variable))
+    return "it is static within a callee, and is not declared as a plain array";
   if (!has_plain_directives(program.text_of(subject.loop.range)))
     return "the loop holds preprocessor directives";
   const Node* awkward =
@@ -126,7 +201,7 @@ std::string why_not_redirected(const Subject& subject, VariableId variable,
   for (const FunctionId id : callees) {
     const Function& callee = program.functions[id];
     if (id == subject.function_id || !can_clone(program, callee) ||
-        subject.context.survey.count_named(id, named.name) > 0)
+        subject.context.survey.count_named(id, named.name) > static_cast<std::size_t>(named.owner == id))
       return fmt::format("`{}`, which uses it, can't be copied to take it as an argument", callee.name);
     if (awkward == nullptr)
       awkward = find_awkward(program, callee.body, program.units[callee.unit].is_cxx, variable, callees);

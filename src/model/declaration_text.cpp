@@ -28,4 +28,14 @@ std::optional<NameAndList> find_list(std::string_view text, std::string_view nam
   return std::nullopt;
 }
 
+std::optional<std::size_t> end_of_plain_declaration(const Program& program, VariableId array) {
+  const SourceRange& name = program.variables[array].declared;
+  if (name.file == no_id || program.text_of(name) != program.variables[array].name)
+    return std::nullopt;
+  const std::string& text = program.files[name.file].text;
+  const std::size_t end = text.find_first_of(";=/#", name.end);
+  return end != std::string::npos && text[end] == ';' && text[name.end] == '[' ? std::optional(end + 1)
+                                                                               : std::nullopt;
+}
+
 } // namespace acclimate

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "model/program.h"
+
 #include <optional>
 #include <string_view>
 
@@ -17,5 +19,8 @@ struct NameAndList {
 
 /// For the first use of the name that a parenthesis follows.
 [[nodiscard]] std::optional<NameAndList> find_list(std::string_view text, std::string_view name);
+
+/// The offset after the `;` of an array's declaration, if nothing in it from the name on has an initialiser.
+[[nodiscard]] std::optional<std::size_t> end_of_plain_declaration(const Program& program, VariableId array);
 
 } // namespace acclimate

@@ -66,16 +66,24 @@ public:
         continue;
       }
       // The loop can't name the object, so it allocates today's size.
-      if (!scratch.bytes.starts_with("sizeof"))
-        declarations.push_back(fmt::format("enum {{ acclimate_{0}_fits = 1 / (sizeof {0} <= {1}) }};",
-                                           object->name, scratch.bytes));
-      macros.push_back(renaming(object->name));
+      const Lines check = scratch.bytes.starts_with("sizeof")
+                              ? Lines{}
+                              : Lines{fmt::format("enum {{ acclimate_{0}_fits = 1 / (sizeof {0} <= {1}) }};",
+                                                  object->name, scratch.bytes)};
+      if (program_.variables[scratch.variable].owner == id) {
+        const std::size_t end = end_of_plain_declaration(program_, scratch.variable).value();
+        edits.insert(edits.begin(), lines_after(file, end - 1, file.indentation(end - 1),
+                                                {check.front(), renaming(object->name)}));
+      } else {
+        append(declarations, check);
+        macros.push_back(renaming(object->name));
+      }
       ending += line_end + "#undef " + object->name;
     }
     append(declarations, macros);
     const std::size_t close = find_list(program_.text_of(function.range), function.name).value().close;
     if (!declarations.empty())
-      edits.insert(edits.begin(), after_brace(file, file.text.find('{', function.range.begin + close),
+      edits.insert(edits.begin(), lines_after(file, file.text.find('{', function.range.begin + close),
                                               file.indentation(function.range.begin) + step, declarations));
     std::ranges::move(call_edits(function.body), std::back_inserter(edits));
     text.clones.push_back(
@@ -90,13 +98,13 @@ public:
     }
   }
 
-  /// Lines of their own after an opening brace.
-  [[nodiscard]] static Edit after_brace(const SourceFile& file, std::size_t brace,
+  /// Lines of their own after a brace or a semicolon.
+  [[nodiscard]] static Edit lines_after(const SourceFile& file, std::size_t at,
                                         const std::string& indentation, const Lines& lines) {
-    Edit edit{file.path, brace + 1};
+    Edit edit{file.path, at + 1};
     for (const std::string& line : lines)
       edit.text += file.line_end() + indentation + line;
-    if (const char next = file.text[brace + 1]; next != '\n' && next != '\r')
+    if (const char next = file.text[at + 1]; next != '\n' && next != '\r')
       edit.text += file.line_end() + indentation.substr(next == ' ' && indentation.ends_with(' ') ? 1 : 0);
     return edit;
   }
@@ -154,7 +162,7 @@ void mark_last(const SourceFile& file, const Loop& loop, const std::string& step
   const std::string mark = fmt::format("ACCLIMATE_NOTE_LAST({});", is_last);
   const std::string indentation = file.indentation(loop.range.begin);
   if (file.text[loop.body.begin] == '{') {
-    edits.insert(edits.begin(), Writer::after_brace(file, loop.body.begin, indentation + step, {mark}));
+    edits.insert(edits.begin(), Writer::lines_after(file, loop.body.begin, indentation + step, {mark}));
     return;
   }
   const std::size_t header_end = file.text.find_last_not_of(" \t\r\n", loop.body.begin - 1) + 1;

@@ -15,6 +15,19 @@ void largest(long* top, const long* values, int n) {
     if (values[i] > *top)
       *top = values[i];
 }
+void pair_forces(long* force, const long* x, int n) {
+  for (int i = 0; i < n; i++) // expect: guarded "reduction"
+    for (int j = i + 1; j < n; j++) {
+      force[i] += x[i] - x[j];
+      force[j] -= x[i] - x[j];
+    }
+}
+void bin_reals(const long* values, int n, int count) {
+  long* own = calloc(count, sizeof *own);
+  for (int i = 0; i < n; i++) // expect: guarded "reduction"
+    own[(int)(values[i] % 1009 / 1009.0 * count)]++;
+  show(own, count);
+}
 void count_large(long* count, const double* values, int n) {
   for (int i = 0; i < n; i++) // expect: serial
     if (values[i] > 1e9)
@@ -44,6 +57,8 @@ int main(void) {
   for (int i = 0; i < N; i++) // expect: guarded "reduction"
     tally[values[i] % 20] += i;
   show(tally, 20);
+  pair_forces(sums, values, COLS);
+  bin_reals(values, N, 37);
   histogram(counts, values, N);
   histogram(values, values, N);
   histogram(NULL, values, 0);

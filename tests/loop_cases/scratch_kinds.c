@@ -12,6 +12,24 @@ static void count(int row) {
 static void choose(int row) { factor = grid[row][0] % 5; }
 static long scaled(long value) { return value * factor; }
 static long twice_scaled(long value) { return scaled(scaled(value)); }
+static long weighted(int row) {
+  int k;
+  static long first[COLS], second[COLS];
+  for (k = 0; k < COLS; k++)
+    first[k] = second[COLS - 1 - k] = grid[row][k];
+  return first[3] * second[3] % 1009 + (long)sizeof first;
+}
+static long* ragged;
+static void masked(int cols) {
+  for (int i = 0; i < ROWS; i++) { // expect: guarded
+    if (grid[i][0] % 2)
+      continue;
+    for (int k = 0; k < cols; k++)
+      ragged[k] = grid[i][k];
+    for (int k = 1; k < cols; k++)
+      grid[i][k] = ragged[k - 1];
+  }
+}
 int main(void) {
   fill(&grid[0][0], ROWS * COLS, 1);
   for (int i = 0; i < ROWS; i++) { // expect: parallel
@@ -38,6 +56,11 @@ int main(void) {
     choose(i);
     grid[i][2] = twice_scaled(last[5]) + factor;
   }
+  for (int i = 0; i < ROWS; i++) // expect: parallel
+    grid[i][4] = weighted(i);
+  ragged = malloc(COLS * sizeof *ragged);
+  masked(COLS), masked(COLS / 2);
+  free(ragged);
   show(last, COLS);
   show(&factor, 1);
   show(&grid[0][0], ROWS * COLS);

@@ -6,6 +6,12 @@ static void load_counted(int row) {
   calls++;
   a[0] = grid[row][0] + calls;
 }
+static long remembered(int row, int recall) {
+  static long seen[ROWS];
+  d[0] = recall ? seen[row] : row;
+  seen[row] = d[0] + 1;
+  return d[0];
+}
 int main(void) {
   fill(&grid[0][0], ROWS * COLS, 1);
   heap = filled(COLS, 2);
@@ -25,6 +31,9 @@ int main(void) {
     kept[i] = c;
   }
   show(kept[0], 1);
+  for (int i = 0; i < ROWS; i++) // expect: serial "static `seen`"
+    grid[i][6] = remembered(i, 0);
+  grid[0][7] = remembered(5, 1);
   long* alias = d + 1;
   for (int i = 0; i < ROWS; i++) { // expect: serial "leads to it too"
     d[1] = grid[i][0];
