@@ -137,8 +137,9 @@ static inline void through(double *restrict p) {
 static void halves(int from, int count) {
   for (int i = 0; i < 2; i++) { /* entered again */
     int start = from + order[i] / 7 * count / 2;
+    double x = start;
     if (count == N) halves(start, count / 2);
-    else for (int k = 0; k < count / 2; k++) a[order[start + k]] = slow(k);
+    else for (int k = 0; k < count / 2; k++) a[order[start + k]] = x = slow(x);
   }
 }
 int main(void) {
