@@ -148,7 +148,8 @@ private:
     const std::size_t places = slots_.size() >= 4 ? ranked.size() : 3;
     for (std::size_t place = 1; place < ranked.size(); ++place) {
       const std::size_t option = ranked[place];
-      const double doubt = 0.02 + (0.3 / static_cast<double>(std::min(count(option), count(leader))));
+      const std::size_t laps = std::min(count(option), count(leader));
+      const double doubt = laps == 1 ? 0.6 : 0.02 + (0.35 / static_cast<double>(laps));
       const bool is_behind = ratio_of(option) > ratio_of(leader) * (1 + doubt);
       if (is_behind || (place >= places && option != 0))
         std::erase(running_, option);

@@ -235,9 +235,9 @@ Plan Space::plan(Genome genome) const {
   return target.plan(program, findings, genes, genome);
 }
 
-std::vector<Move> simplifications(const Space& space, const instrument::Profile& profile,
-                                  const Genome& genome) {
-  std::vector<Move> moves;
+std::vector<Simplification> simplifications(const Space& space, const instrument::Profile& profile,
+                                            const Genome& genome) {
+  std::vector<Simplification> moves;
   for (const Region& region : space.plan(genome).regions) {
     const Stretch stretch = stretch_of(space.program, region.loop, region.last_loop);
     Move all{{}, share_in(space.program, profile, stretch)};
@@ -250,8 +250,7 @@ std::vector<Move> simplifications(const Space& space, const instrument::Profile&
           !has_feature(space.genes[gene].values[genome[gene]], "threads"))
         within.values[gene] = 0;
     }
-    moves.push_back(std::move(within));
-    moves.push_back(std::move(all));
+    moves.push_back({std::move(all), std::move(within)});
   }
   return moves;
 }

@@ -29,8 +29,13 @@ struct Lineup {
   std::vector<search::Move> unfit;                ///< Only a whole run can score them.
 };
 
-/// For each outermost region of the genome's plan, the moves that leave out all of it, or all within it.
-[[nodiscard]] std::vector<search::Move>
+/// The moves that leave out an outermost region of a plan.
+struct Simplification {
+  search::Move whole;
+  search::Move within; ///< Leaves the region itself, and its threads.
+};
+
+[[nodiscard]] std::vector<Simplification>
 simplifications(const Space& space, const instrument::Profile& profile, const Genome& genome);
 
 /// Groups the moves by the statements that they change. With `narrow_only` it postpones those that would join

@@ -103,7 +103,9 @@ std::vector<Move> take_winner(const std::vector<Move>& options, const search::St
 
 std::optional<search::Screening> screen(const Screener& screener, Genome genome,
                                         const std::vector<Move>& moves) {
-  std::vector<Move> waiting = simplifications(screener.space, screener.profile, genome);
+  std::vector<Move> waiting;
+  for (const auto& [whole, within] : simplifications(screener.space, screener.profile, genome))
+    append(waiting, std::vector{within, whole});
   std::ranges::copy_if(moves, std::back_inserter(waiting),
                        [](const Move& move) { return move.share >= least_first_share; });
   search::Screening screening;
@@ -116,6 +118,7 @@ std::optional<search::Screening> screen(const Screener& screener, Genome genome,
       return std::nullopt;
     append(screening.unscored, lineup.unfit);
     waiting = std::move(lineup.postponed);
+    const Genome before = genome;
     for (std::size_t site = 0; site < lineup.sites.size(); ++site) {
       const std::vector<Move>& options = lineup.options[site];
       if (!standings) {
@@ -125,6 +128,12 @@ std::optional<search::Screening> screen(const Screener& screener, Genome genome,
       append(waiting, take_winner(options, (*standings)[site], screening, screener.session.result.raced));
       genome = options[(*standings)[site].winner].applied_to(std::move(genome));
     }
+    // A new outer value may bring inner genes to light that the old one overrode.
+    for (const auto& [whole, within] : simplifications(screener.space, screener.profile, genome))
+      if (std::ranges::any_of(whole.values, [&](const auto& value) {
+            return genome[value.first] != before[value.first] && genome[value.first] != 0;
+          }))
+        waiting.push_back(within);
     std::erase_if(waiting, [](const Move& move) { return move.share < least_later_share; });
   }
   // A whole run is dear and coarse, so it takes a larger share to deserve one.
