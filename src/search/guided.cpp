@@ -185,9 +185,12 @@ Best guided_search(const Guess& guess, const Cost& cost, const Screen& screen, s
     climb.add_working(start, guess.parts, true);
   }
   const bool is_good = climb.start_from(start);
-  for (const Move& move : guess.rescues)
-    if (climb.gains_little())
-      climb.challenge(move.applied_to(start));
+  for (const Move& move : guess.rescues) {
+    const Genome rescued = move.applied_to(start);
+    if (climb.gains_little() && !climb.challenge(rescued) &&
+        climb.cost_of(rescued) < 0.8 * climb.cost_of(start))
+      start = rescued;
+  }
 
   // A guess that is slow as a whole may still be right in most places.
   if (climb.best() != original)

@@ -98,7 +98,10 @@ private:
   void add_knobs(search::Guess& guess) {
     knobs_ = knobs_for(session_, judge_, baselines_, genes_);
     for (const Knob& knob : knobs_) {
-      (knob.is_rescue ? guess.rescues : guess.settings).push_back({{{guess.genome.size(), 1}}, 1});
+      if (knob.is_rescue)
+        guess.rescues.push_back({{{guess.genome.size(), 1}}, 1});
+      // The load that called for a rescue may have passed by the end.
+      guess.settings.push_back({{{guess.genome.size(), knob.is_rescue ? 0 : 1}}, 1});
       guess.genome.push_back(0);
     }
   }
