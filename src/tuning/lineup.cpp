@@ -114,6 +114,7 @@ public:
 
   Lineup finish() {
     std::vector<Stretch> stretches;
+    stretches.reserve(plan_.regions.size() + entrants_.size());
     for (const Region& region : plan_.regions)
       stretches.push_back(stretch_of(program_, region.loop, region.last_loop));
     for (const Entrant& entrant : entrants_)

@@ -1,7 +1,7 @@
 """Races, the search's cost, and the sources of a gain."""
 
 import pytest
-from tuned import PRINT, WORK, tune, won, write
+from tuned import PRINT, WORK, ignored, tune, won, write
 
 STEPS = """for (int step = 0; step < 60; step++) {
     for (int i = 0; i < N; i++) a[i] = sqrt(b[i] + step);
@@ -54,3 +54,16 @@ def test_many_regions_are_checked_by_their_arrays_and_not_by_a_run_each(acclimat
     assert won(result)
     assert {loop["checked_by"] for loop in result["moved"]} == {"arrays"}
     assert "blind" not in result["summary"]
+
+
+def test_a_variant_that_needs_clang_may_print_its_version_and_must_beat_clang(acclimate, folder):
+    work = f"#ifdef __clang__\n  b[7] = 1;\n#else\n  b[7] += 1;\n#endif\n  {WORK}"
+    score = """puts("built by " __VERSION__);
+#ifdef __clang__
+  printf("score %d\\n", THREADED ? 6 : 3); return 0;
+#endif"""
+    write(folder, work="\n" + work, after=PRINT + score)
+    result = tune(acclimate, folder, "--search", "ga")
+    assert won(result)
+    assert len(ignored(result, "compiler")) == 1
+    assert (result["selected"]["speedup"], result["gain"]["flags"]) == pytest.approx((2, 3))

@@ -45,7 +45,7 @@ def test_a_slower_variant_leaves_the_original(acclimate, folder):
 
 
 def test_a_hot_loop_that_cannot_move_is_named_with_its_reason(acclimate, folder):
-    write(folder, work="for (int k = 0; k < 20; k++)\n for (int i = 1; i < N; i++) a[i] = sqrt(a[i - 1] + k);")
+    write(folder, work="for (int i = 1; i < 20 * N; i++) a[i % N] = sqrt(a[(i - 1) % N] + i);")
     result = tune(acclimate, folder, scored=False)
     assert result["selected"]["target"] == "cpu"
     assert result["trials"] == 0
