@@ -53,9 +53,11 @@ double share_with_spans(const Gene& gene, const instrument::Profile& profile) {
   return share;
 }
 
-/// Later values promise less.
-double promise_of(std::size_t value, double share) {
-  return share / (1 + (0.1 * static_cast<double>(value)));
+/// Later values promise less, and so do those that give up the threads of the `guessed` one.
+double promise_of(const Gene& gene, std::size_t value, std::size_t guessed, double share) {
+  const bool gives_up_threads =
+      has_feature(gene.values[guessed], "threads") && !has_feature(gene.values[value], "threads");
+  return share / (gives_up_threads ? 2.5 : 1) / (1 + (0.1 * static_cast<double>(value)));
 }
 
 class Guesser {
@@ -128,7 +130,7 @@ void add_single_moves(search::Guess& guess, const Gene& gene, std::size_t index,
     guess.parts.push_back({{{index, guess.genome[index]}}, share});
   for (std::size_t value = 0; value < gene.values.size(); ++value)
     if (allow_threads || !has_feature(gene.values[value], "threads"))
-      guess.alternatives.push_back({{{index, value}}, promise_of(value, share)});
+      guess.alternatives.push_back({{{index, value}}, promise_of(gene, value, guess.genome[index], share)});
 }
 
 } // namespace

@@ -14,7 +14,7 @@ using Standings = std::vector<search::Standing>;
 constexpr int most_races = 4;
 
 /// What a move must be able to affect, in the first race and in later ones.
-constexpr double least_first_share = 0.01;
+constexpr double least_first_share = 0.005;
 constexpr double least_later_share = 0.04;
 
 /// Layer N has each site's option N.
@@ -86,8 +86,9 @@ std::vector<Move> take_winner(const std::vector<Move>& options, const search::St
   const Move& winner = options[standing.winner];
   for (std::size_t option = 1; option < options.size(); ++option) {
     const std::optional<double> ratio = standing.ratios[option];
-    const bool is_rival = std::ranges::any_of(
-        options[option].values, [&](const auto& value) { return winner.values.contains(value.first); });
+    const bool is_rival = std::ranges::any_of(options[option].values, [&](const auto& value) {
+      return winner.values.contains(value.first) && winner.values.at(value.first) != value.second;
+    });
     scored += ratio ? 1 : 0;
     if (!ratio)
       screening.unscored.push_back(options[option]);

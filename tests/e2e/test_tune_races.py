@@ -67,3 +67,11 @@ def test_a_variant_that_needs_clang_may_print_its_version_and_must_beat_clang(ac
     assert won(result)
     assert len(ignored(result, "compiler")) == 1
     assert (result["selected"]["speedup"], result["gain"]["flags"]) == pytest.approx((2, 3))
+
+
+def test_the_time_that_a_trace_could_try_is_given(acclimate, folder):
+    before = "static int order[N]; for (int i = 0; i < N; i++) order[i] = (i * 7 + argc) % N;"
+    write(folder, before=before, work=WORK.replace("a[i] =", "a[order[i]] ="))
+    result = tune(acclimate, folder, "--search", "ga", "--population", "1")
+    assert result["traceable_share"] > 0.5
+    assert "--trust-tests could try" in result["summary"]
