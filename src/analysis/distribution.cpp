@@ -198,7 +198,7 @@ void Distribution::find_home(VariableId variable) {
       }))
     return;
   homes_[variable] = store.children.data();
-  const Section home = *found;
+  Section home = *found;
   if (loaded_variable(store[1]) == variable)
     dropped_.insert(&last);
   for (const Leaf* user : users)
@@ -206,7 +206,9 @@ void Distribution::find_home(VariableId variable) {
       if ((node.is(NodeKind::Variable) || node.is(NodeKind::Declare)) && node.id == variable) {
         Access& access = home_accesses_.emplace_back(*home.access);
         access.node = &node;
-        sections_[user].push_back({&access, home.base, home.offset, home.size, counters_of(user->loops)});
+        home.access = &access;
+        home.path = counters_of(user->loops);
+        sections_[user].push_back(home);
       }
     });
 }

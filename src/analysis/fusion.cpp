@@ -151,7 +151,7 @@ private:
   }
 
   [[nodiscard]] std::string body_text(std::size_t at, const std::vector<std::string>& tests) const {
-    const std::string body = spliced(program_, program_.loops[loops_[at].node->id].body);
+    std::string body = spliced(program_, program_.loops[loops_[at].node->id].body);
     if (tests.empty())
       return body;
     const std::string head = fmt::format("if ({}) ", fmt::join(tests, " && "));
