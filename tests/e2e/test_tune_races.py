@@ -48,10 +48,11 @@ def test_the_gains_of_flags_and_thread_settings_are_shown_apart(acclimate, folde
 
 
 def test_many_regions_are_checked_by_their_arrays_and_not_by_a_run_each(acclimate, folder):
-    work = "\n".join([WORK.replace("a[i] = x", "a[i] += x").replace("12", "2")] * 44)
+    work = "\n".join([WORK.replace("a[i] = x", "a[i] += x").replace("12", "2")] * 60)
     write(folder, work=work)
     result = tune(acclimate, folder, "--search", "ga", "--population", "1", "--generations", "1")
     assert won(result)
+    assert len(result["moved"]) > 16
     assert {loop["checked_by"] for loop in result["moved"]} == {"arrays"}
     assert "blind" not in result["summary"]
 
