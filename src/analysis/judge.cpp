@@ -3,6 +3,7 @@
 #include "analysis/executor.h"
 #include "analysis/limits.h"
 #include "analysis/proof.h"
+#include "analysis/reductions.h"
 
 #include <algorithm>
 
@@ -64,7 +65,8 @@ void check_thread_state(const Subject& subject, const Effects& effects) {
                                                 subject.where(subject.loop), *effects.maths.begin()));
   const auto may_round = [&](const Node& node) {
     return node.is(NodeKind::Call) ||
-           (node.type != no_id && context.program.type_of(node).kind == TypeKind::Real);
+           (node.type != no_id && (context.program.type_of(node).kind == TypeKind::Real ||
+                                   is_complex(context.program.type_of(node))));
   };
   if (context.survey.changes_rounding_mode && any_node(subject.loop, may_round))
     throw Refusal(Verdict::Unknown, fmt::format("the program uses <fenv.h>, whose state other threads of the "

@@ -19,6 +19,16 @@ std::optional<std::string> Proof::reduced_elements(const Group& group, const Hol
   const Type* type = &program.types[program.variables[holder.variable].type];
   const bool is_named = holder.kind == Holder::Itself;
   const bool fits = type->size > 0 && type->size <= largest_private_bytes;
+  // A complex number counts as an array of two reals.
+  if (is_complex(program.types[element])) {
+    const std::optional<Span> whole =
+        is_named && type == &program.types[element] && program.types[type->element].kind == TypeKind::Real
+            ? spelling_.whole(base)
+            : std::nullopt;
+    if (whole)
+      extents_[base] = {{*whole}};
+    return whole ? std::optional<std::string>("[:]") : std::nullopt;
+  }
   std::string all;
   for (bool first = true; (type->kind == TypeKind::Array && !type->owns_storage) || (first && !is_named);
        first = false) {
@@ -121,7 +131,8 @@ bool Proof::reduce_memory(const Group& group) {
     conditions_.restore(before);
     return false;
   }
-  const Type& type = context_.program.types[element];
+  const Type& whole = context_.program.types[element];
+  const Type& type = is_complex(whole) ? context_.program.types[whole.element] : whole;
   finding_.reductions.push_back(
       {variable.name, *operation, type.kind == TypeKind::Real ? static_cast<int>(type.size) : 0, *elements});
   finding_.guard.needs_original = true;

@@ -97,6 +97,11 @@ private:
   }
 
   std::optional<std::string> accumulation(const Node& node) {
+    if (is_complex(type_))
+      return assigns(node, NodeKind::Update) && !uses(node[1]) && (node.text == "+" || node.text == "-")
+                 ? std::optional<std::string>(type_.kind == TypeKind::Record ? "std::complex +"
+                                                                             : "_Complex +")
+                 : std::nullopt;
     if (node.is(NodeKind::If))
       return guarded_extreme(node);
     std::string operation;
@@ -249,8 +254,8 @@ std::optional<std::string> reduction_of(Context& context, const Node& body,
                                         const std::set<const Node*>& places, TypeId type) {
   Matcher matcher(context, places, type);
   const Type& element = context.program.types[type];
-  if (!element.is_scalar() || element.kind == TypeKind::Pointer || !matcher.statement(body) ||
-      matcher.operations.size() != 1)
+  if ((!element.is_scalar() && !is_complex(element)) || element.kind == TypeKind::Pointer ||
+      !matcher.statement(body) || matcher.operations.size() != 1)
     return std::nullopt;
   return *matcher.operations.begin();
 }

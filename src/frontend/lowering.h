@@ -108,12 +108,21 @@ private:
   Node statement_of_kind(const clang::Stmt* statement, bool in_block);
   Node declaration(const clang::Decl* declaration);
   void declare_extents(clang::QualType written, const std::string& name, Node& block);
+  Node opaque(const clang::Stmt* statement, std::string what);
+  Node flatten(const clang::Stmt* statement, bool with_uses);
+
+  // lower_loops.cpp
   Node loop(const clang::Stmt* statement, bool in_block);
   Node range_loop(const clang::CXXForRangeStmt* statement);
   LoopId list_loop(const clang::Stmt* statement, bool in_block);
   std::optional<SourceRange> whole_statement(const clang::Stmt* statement);
-  Node opaque(const clang::Stmt* statement, std::string what);
-  Node flatten(const clang::Stmt* statement, bool with_uses);
+
+  // lower_names.cpp
+  Node named(const clang::DeclRefExpr* reference);
+  Node bound(const clang::DeclRefExpr* reference, const clang::BindingDecl* binding);
+  Node stands_for(VariableId id, const clang::DeclRefExpr* reference);
+  Node member(const clang::MemberExpr* expression);
+  Node to_base(const clang::CastExpr* expression, Node object);
 
   // lower_expressions.cpp
   Node discarded(const clang::Expr* expression);
@@ -124,13 +133,8 @@ private:
   Node place_of_kind(const clang::Expr* expression);
   Node address(const clang::Expr* expression);
   Node operand(const clang::Expr* expression);
-  Node named(const clang::DeclRefExpr* reference);
-  Node bound(const clang::DeclRefExpr* reference, const clang::BindingDecl* binding);
-  Node stands_for(VariableId id, const clang::DeclRefExpr* reference);
-  Node member(const clang::MemberExpr* expression);
   Node cast(const clang::CastExpr* expression);
   Node cxx_value(const clang::Expr* expression);
-  Node to_base(const clang::CastExpr* expression, Node object);
   Node unary(const clang::UnaryOperator* expression);
   Node binary(const clang::BinaryOperator* expression);
   Node located(Node node, const clang::Stmt* statement);

@@ -18,5 +18,8 @@ int main(void) {
     z[i] += running *= I;
   for (int i = 0; i < N; i++) // expect: parallel
     a[i] = (long)(creal(z[i]) + cimag(z[i]));
+  for (int i = 0; i < N; i++) // expect: parallel "reduction"
+    running += a[i] * I + 1;
+  printf("%.0f %.0f\n", creal(running), cimag(running));
   show(a, N);
 }

@@ -34,6 +34,16 @@ int main() {
     z[i] += half;
     half.imag(i);
   }
+  Complex sum = 5, partial;
+  for (int i = 0; i < N; ++i) { // expect: parallel "reduction"
+    sum += z[i] * 1i;
+    sum -= 2.0;
+  }
+  for (int i = 0; i < N; ++i) { // expect: serial
+    partial += z[i];
+    w[i] += partial.real();
+  }
+  printf("%.0f %.0f\n", sum.real(), sum.imag());
   double *parts = reinterpret_cast<double *>(z.data());
   for (int i = 0; i < N - 1; ++i) // expect: never-unguarded
     parts[2 * i + 2] = z[i].real() + 1;

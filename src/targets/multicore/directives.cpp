@@ -1,5 +1,6 @@
 #include "targets/multicore/directives.h"
 
+#include "targets/multicore/declared_reductions.h"
 #include "transform/guard_text.h"
 #include "transform/scratch_text.h"
 
@@ -17,27 +18,6 @@ using transform::Lines;
 
 std::string scan_directive(const std::string& name) {
   return fmt::format("#pragma omp parallel for reduction(min: {0}_begin) reduction(max: {0}_end)", name);
-}
-
-bool is_real_extreme(const Reduction& reduction) {
-  return reduction.real_bytes > 0 && reduction.operation.size() > 1;
-}
-
-/// OpenMP's own `min` and `max` won't do for reals: Clang starts each copy at the largest finite number,
-/// which would replace an infinity, and they drop a NaN that a comparison would keep. Only `fmin` and `fmax`
-/// do that.
-Lines real_extreme(const std::string& operation) {
-  const bool drops_nan = operation.starts_with('f');
-  return {
-      fmt::format(
-          "#ifndef ACCLIMATE_DECLARED_{} /* Unlike OpenMP's own, this is right for infinities and NaN. */",
-          operation),
-      fmt::format("#define ACCLIMATE_DECLARED_{}", operation),
-      fmt::format("#pragma omp declare reduction(acclimate_{}: float, double, long double: \\", operation),
-      fmt::format("  omp_out = omp_in {0} omp_out || {1} != {1} ? omp_in : omp_out) \\",
-                  operation.ends_with("min") ? '<' : '>', drops_nan ? "omp_out" : "omp_in"),
-      "  initializer(omp_priv = omp_orig)",
-      "#endif"};
 }
 
 bool has_scratch(const Region& region) {
@@ -94,9 +74,8 @@ std::vector<std::string> clauses_of(const Region& region, const LoopFinding& fin
       lists[object.used_after ? "lastprivate(" : "private("].push_back(object.name);
   }
   for (const Reduction& reduction : region.reductions)
-    lists[fmt::format("reduction({}{}: ", is_real_extreme(reduction) ? "acclimate_" : "",
-                      reduction.operation)]
-        .push_back(reduction.name + (reduction.section.starts_with("[:]") ? "" : reduction.section));
+    lists[fmt::format("reduction({}: ", operation_of(reduction))].push_back(
+        reduction.name + (reduction.section.starts_with("[:]") ? "" : reduction.section));
   std::vector<std::string> clauses;
   clauses.reserve(lists.size());
   for (const auto& [opening, names] : lists)
@@ -124,7 +103,7 @@ public:
   /// What each file needs defined at its top.
   struct Needs {
     Guard guards;
-    std::set<std::string> real_extremes;
+    std::set<std::string> declared_reductions;
     bool scratch = false;
   };
   std::map<FileId, Needs> needs;
@@ -140,8 +119,8 @@ public:
       return;
     }
     for (const Reduction& reduction : region.reductions)
-      if (is_real_extreme(reduction))
-        needs[loop.range.file].real_extremes.insert(reduction.operation);
+      if (is_declared(reduction))
+        needs[loop.range.file].declared_reductions.insert(reduction.operation);
     if (has_scratch(region) || !local_names(program_, region).empty()) {
       note_macros(loop.range.file, guard);
       print_as_copy(region, layout, edits);
@@ -397,8 +376,8 @@ std::vector<Edit> openmp_edits(const Program& program, const Findings& findings,
     const SourceFile& file = program.files[id];
     const std::size_t offset = transform::after_includes(file);
     Lines macros = transform::guard_macros(needed.guards);
-    for (const std::string& operation : needed.real_extremes)
-      append(macros, real_extreme(operation));
+    for (const std::string& operation : needed.declared_reductions)
+      append(macros, declaration_of(operation));
     if (needed.scratch)
       append(macros, transform::scratch_macros());
     if (macros.empty())
