@@ -49,7 +49,8 @@ struct Effects {
   SetScalars always_set;                ///< Scalars that every iteration assigns.
   std::set<VariableId> named_elsewhere; ///< By a callee, or by a pointer that was set before the loop.
   std::set<std::string> maths;
-  bool has_own_memory = false; ///< An iteration has arrays or other addressable storage of its own.
+  std::set<Polynomial> numbers; ///< Made from addresses, by a cast, a comparison or a difference.
+  bool has_own_memory = false;  ///< An iteration has arrays or other addressable storage of its own.
   bool needs_clang = false;
 };
 

@@ -29,6 +29,9 @@ void trim(const Context& context, Effects& effects) {
     return is_local || !seen.emplace(access.writes, access.address, access.size, access.path).second;
   });
   effects.scalars.clear();
+  std::erase_if(effects.numbers, [&](const Polynomial& number) {
+    return !context.terms.any_atom(number, [&](AtomId id) { return context.terms[id].is(AtomKind::Number); });
+  });
 }
 
 } // namespace
@@ -195,6 +198,9 @@ Polynomial Executor::apply_summary(const Node& node, const std::vector<Polynomia
                        [&](VariableId variable) { return program_.variables[variable].owner != function_; });
   effects_.named_elsewhere.insert(theirs.named_elsewhere.begin(), theirs.named_elsewhere.end());
   effects_.maths.insert(theirs.maths.begin(), theirs.maths.end());
+  steps_ += theirs.numbers.size();
+  for (const Polynomial& number : theirs.numbers)
+    effects_.numbers.insert(translate(number));
   effects_.has_own_memory = effects_.has_own_memory || theirs.has_own_memory;
   effects_.needs_clang = effects_.needs_clang || theirs.needs_clang;
   if (!summary.result || (!is_tracked(node.type) && !is_span(*summary.result)))

@@ -91,6 +91,8 @@ Polynomial Executor::value_of_kind(const Node& node) {
     const bool keeps = is_tracked(node.type) && is_tracked(node[0].type) &&
                        (program_.type_of(node).kind == TypeKind::Bool ||
                         program_.type_of(node).is_integer() == program_.type_of(node[0]).is_integer());
+    if (!keeps && is_tracked(node[0].type) && is_tracked(node.type) && program_.type_of(node).is_integer())
+      effects_.numbers.insert(terms_.make(AtomKind::Number, {inner}));
     return keeps ? convert(inner, node[0].type, node.type) : anything(node);
   }
   case NodeKind::Unary: {
@@ -359,6 +361,9 @@ Polynomial Executor::binary(const Node& node) {
   const Polynomial right = value(node[1]);
   if (!is_tracked(node[0].type) || !is_tracked(node[1].type) || !is_tracked(node.type))
     return is_comparison(node.text) ? terms_.truth(terms_.unknown()) : anything(node);
+  if (!program_.type_of(node[0]).is_integer() && !without_casts(node[0]).is(NodeKind::Literal) &&
+      !without_casts(node[1]).is(NodeKind::Literal))
+    effects_.numbers.insert(terms_.make(AtomKind::Number, {left}) - terms_.make(AtomKind::Number, {right}));
   if (is_comparison(node.text))
     return compare(node.text, left, right, node[0].type);
   if (!program_.type_of(node[0]).is_integer())

@@ -246,6 +246,10 @@ void Proof::check_dependences(Liveness& liveness) {
     const std::vector<AtomId> before = conditions_.all();
     try {
       check_group(liveness, group);
+      // Conditions that would do for a proof may fail in entries that a trace finds free of dependences.
+      if (const AtomId base = group.front().base;
+          supposing_ && !is_copied(base) && !reduced_bases_.contains(base))
+        conditions_.restore(before);
     } catch (const Refusal& refusal) {
       if (!supposing_ || refusal.verdict == Verdict::Serial)
         throw;

@@ -117,6 +117,9 @@ bool Proof::same_start_is_safe(const Group& first, const Group& second) {
   }
   if (first.front().access->type != second.front().access->type)
     return false;
+  // A trace sees what the iterations share when the loop works in place.
+  if (supposing_)
+    return true;
   Group both = first;
   for (Section section : second) {
     section.base = first.front().base;

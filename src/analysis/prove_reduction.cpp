@@ -2,6 +2,7 @@
 #include "analysis/limits.h"
 #include "analysis/proof.h"
 #include "analysis/reductions.h"
+#include "analysis/scratch_code.h"
 
 #include <algorithm>
 
@@ -47,8 +48,11 @@ std::optional<std::string> Proof::reduced_elements(const Group& group, const Hol
       *known = section;
     else if (std::ranges::mismatch(known->path, section.path).in1 != known->path.end())
       widest.push_back(section);
-  // Part of a global array would have to be named through a pointer, which has another `sizeof`.
-  const bool is_flat = all == "[:]" && !(is_named && program.variables[holder.variable].is_global());
+  // Part of an array with a global's name would be named through a pointer, which has another `sizeof`.
+  const bool is_flat =
+      all == "[:]" && !(is_named && std::ranges::any_of(program.variables, [&](const Variable& other) {
+                          return other.is_global() && other.name == program.variables[holder.variable].name;
+                        }));
   const bool is_one = widest.size() == 1 && !terms_.varies(widest.front().offset);
   Extents extents(terms_, conditions_, spelling_, iterations_.sections);
   const std::vector<AtomId> before = conditions_.all();
@@ -121,9 +125,10 @@ bool Proof::reduce_memory(const Group& group) {
 
   const auto assigned = effects_.scalars.find(holder->variable);
   const std::optional<std::string> operation = reduction_of(context_, subject_.loop[3], places, element);
-  if (!operation || variable.is_member || variable.is_reference ||
-      (assigned != effects_.scalars.end() && assigned->second.write != nullptr) ||
-      !why_name_is_not_all(group, *holder).empty())
+  // Clang fails to combine arrays of bool.
+  if (!operation || context_.program.types[element].kind == TypeKind::Bool || variable.is_member ||
+      variable.is_reference || (assigned != effects_.scalars.end() && assigned->second.write != nullptr) ||
+      !callees_naming(subject_, holder->variable).empty() || !why_name_is_not_all(group, *holder).empty())
     return false;
   const std::vector<AtomId> before = conditions_.all();
   const std::optional<std::string> elements = reduced_elements(group, *holder, element);

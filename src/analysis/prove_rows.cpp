@@ -52,7 +52,7 @@ void Proof::check_rows() {
                                "follow it to see that none writes what another uses; index one array instead",
                                subject_.cite(*section.access)));
   };
-  RowWalker walker(terms_, conditions_, spelling_, iterations_.sections, iterations_.counter);
+  RowWalker walker(subject_, conditions_, spelling_, iterations_.sections, iterations_.counter);
   for (const Section& section : in_rows)
     if (!walker.add(section))
       throw refusal(section);

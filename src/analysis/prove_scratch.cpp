@@ -4,6 +4,7 @@
 #include "analysis/limits.h"
 #include "analysis/proof.h"
 #include "analysis/scratch_code.h"
+#include "model/declaration_text.h"
 
 #include <algorithm>
 
@@ -76,6 +77,10 @@ std::string Proof::why_name_is_not_all(const Group& group, const Holder& holder)
   Executor executor(context_, subject_.function_id);
   std::string problem;
   for_each_node(subject_.loop, [&](const Node& node) {
+    const SourceRange& text = subject_.loop.range;
+    if (node.is(NodeKind::Variable) && node.id == holder.variable && node.range.file != no_id &&
+        (node.range.file != text.file || node.range.begin < text.begin || node.range.end > text.end))
+      problem = "a default argument names it";
     const VariableId other = loaded_variable(node);
     if (other == no_id || other == holder.variable || effects_.declared.contains(other) ||
         program.type_of(node).kind != TypeKind::Pointer || context_.survey.is_exposed(other))
@@ -91,20 +96,28 @@ std::string Proof::why_name_is_not_all(const Group& group, const Holder& holder)
           context_.origins.may_overlap(context_.origins.held_by(variable), targets))
         problem = fmt::format("{} may keep its address", subject_.name(variable));
   const auto is_its_address = [&](AtomId id) {
-    return terms_[id].is(AtomKind::Number) && terms_[id].operands[0] == Polynomial::of(base);
+    const std::optional<Location> start =
+        terms_[id].is(AtomKind::Number) ? terms_.locate(terms_[id].operands[0]) : std::nullopt;
+    return start &&
+           (start->base == base || (terms_[start->base].is(AtomKind::Unknown) &&
+                                    context_.origins.may_overlap(terms_[start->base].targets, targets)));
   };
+  if (std::ranges::any_of(iterations_.numbers,
+                          [&](const Polynomial& number) { return terms_.any_atom(number, is_its_address); }))
+    problem = "the loop depends on its address";
   for (const Section& section : iterations_.sections) {
-    const Node& place = *section.access->node;
-    const bool may_hold_address = place.is_place() && (program.type_of(place).kind == TypeKind::Pointer ||
-                                                       program.type_of(place).kind == TypeKind::Record);
-    if ((section.writes() && may_hold_address && !is_copied(section.base) &&
-         context_.origins.share_object(
-             context_.origins.of_value({.kind = NodeKind::Load, .type = place.type, .children = {place}}),
-             targets)) ||
-        terms_.any_atom(section.offset, is_its_address) ||
-        std::ranges::any_of(
-            section.path, [&](AtomId step) { return terms_.any_atom(Polynomial::of(step), is_its_address); }))
-      problem = fmt::format("{} may keep or depend on its address", subject_.cite(*section.access));
+    const Node& node = *section.access->node;
+    if (!section.writes() || (section.access->by_name && is_copied(section.base)) ||
+        (node.is_place() && program.type_of(node).kind != TypeKind::Pointer &&
+         program.type_of(node).kind != TypeKind::Record))
+      continue;
+    const Node place = node.is_place()
+                           ? node
+                           : Node{.kind = NodeKind::Dereference, .type = node[0].type, .children = {node[0]}};
+    if (context_.origins.share_object(
+            context_.origins.of_value({.kind = NodeKind::Load, .type = place.type, .children = {place}}),
+            targets))
+      problem = fmt::format("{} may keep its address", subject_.cite(*section.access));
   }
   if (!program.variables[holder.variable].is_global() && effects_.named_elsewhere.contains(holder.variable))
     problem = "a pointer or a lambda leads to it too";
@@ -125,6 +138,11 @@ std::optional<PrivateObject> Proof::plan_copy(const Group& group, const Holder& 
           ? (assigned != effects_.scalars.end() && assigned->second.write != nullptr) || !can_name
           : holder.kind == Holder::Itself && !is_plain_data(program, variable.type))
     problem = "it is not a plain variable that the loop can name";
+  const Type& pointee = program.types[holder.kind == Holder::Pointer ? type.element : variable.type];
+  if ((holder.kind == Holder::Pointer && pointee.kind != TypeKind::Array &&
+       (pointee.size == 0 || (pointee.kind == TypeKind::Other && pointee.size == 1))) ||
+      is_declared_without_length(program, holder.variable))
+    problem = "its type is not complete";
   const bool fits_stack =
       holder.kind == Holder::Container ||
       (holder.kind == Holder::Itself && type.size > 0 && type.size <= largest_private_bytes);
@@ -228,7 +246,16 @@ void Proof::privatise_memory(Liveness& liveness, const Group& group, const Confl
     // Copying to and from the original must stay within its allocation, whose size only the accesses show.
     Extents extents(terms_, conditions_, spelling_, iterations_.sections);
     const std::optional<Polynomial> end = extents.reach(coverage.first_writes, is_live);
-    all = end && conditions_.prepare(Polynomial::of(base)) ? spelling_.span(base, 0, *end) : std::nullopt;
+    // Writes that never happen may reach far past what the program has allocated.
+    constexpr std::int64_t most_unsure_bytes = 1 << 30;
+    const bool is_sure = is_live || std::ranges::all_of(coverage.first_writes, [&](const Section& write) {
+                           return std::ranges::all_of(
+                               write.path, [&](AtomId step) { return terms_[step].is(AtomKind::Counter); });
+                         });
+    all = end && (is_sure || conditions_.require(most_unsure_bytes - *end)) &&
+                  conditions_.prepare(Polynomial::of(base))
+              ? spelling_.span(base, 0, *end)
+              : std::nullopt;
     if (!all)
       throw refusal("its size is not known");
     object->scratch->bytes = bytes_of(*all);
@@ -247,6 +274,11 @@ void Proof::privatise_memory(Liveness& liveness, const Group& group, const Confl
 }
 
 void Proof::check_clones() const {
+  for (const PrivateObject& object : finding_.privates)
+    if (std::ranges::count(finding_.privates, object.name, &PrivateObject::name) > 1)
+      throw Refusal(Verdict::Serial,
+                    fmt::format("the iterations on {} share two objects named `{}`; rename one",
+                                subject_.where(subject_.loop), object.name));
   for (const PrivateObject& object : finding_.privates)
     if (const Node* use =
             object.scratch ? find_other_static(context_.program, object.scratch->callees, copied_) : nullptr)
@@ -296,7 +328,9 @@ void Proof::offer_scratch(const Group& group) {
     span = bytes && conditions_.prepare(*bytes) ? spelling_.span(base, 0, *bytes) : std::nullopt;
     object->scratch->bytes = span ? bytes_of(*span) : "";
   }
-  if (!span)
+  if (!span || std::ranges::count(finding_.privates, object->name, &PrivateObject::name) > 0 ||
+      std::ranges::any_of(candidates_,
+                          [&](const auto& known) { return known.second.object.name == object->name; }))
     return;
   candidates_[base] = {std::move(*object), *span};
   extents_[base] = {{*span}};

@@ -22,9 +22,10 @@ std::optional<Section> through_rows(const Terms& terms, Section section) {
   return section;
 }
 
-RowWalker::RowWalker(Terms& terms, Conditions& conditions, Spelling spelling, const std::vector<Section>& all,
-                     AtomId counter)
-    : terms_(terms), conditions_(conditions), outside_(std::move(spelling)), all_(all), counter_(counter) {}
+RowWalker::RowWalker(const Subject& subject, Conditions& conditions, Spelling spelling,
+                     const std::vector<Section>& all, AtomId counter)
+    : subject_(subject), terms_(subject.context.terms), conditions_(conditions),
+      outside_(std::move(spelling)), all_(all), counter_(counter) {}
 
 Spelling RowWalker::spelling_for(const Path& path) const {
   Spelling spelling = outside_;
@@ -35,9 +36,27 @@ Spelling RowWalker::spelling_for(const Path& path) const {
   return spelling;
 }
 
+/// Whether the loop may be meant to write what the walk would load. The check comes too late for a load that
+/// the walk itself follows.
+bool RowWalker::may_be_stale(const Atom& read, AtomId base, bool is_address) const {
+  const std::vector<Type>& types = subject_.context.program.types;
+  const std::optional<Section> loaded = through_rows(terms_, {.base = base});
+  return std::ranges::any_of(all_, [&](const Section& write) {
+    if (!write.writes())
+      return false;
+    const std::optional<Section> written = through_rows(terms_, write);
+    const TypeId type = write.access->type;
+    return !loaded ||
+           (written && written->base == loaded->base && written->rows.size() == loaded->rows.size()) ||
+           (is_address && (terms_[base].varies || terms_[write.base].varies) && type != no_id &&
+            types[type].kind == types[read.type].kind && types[type].size == types[read.type].size &&
+            may_alias(subject_.context, subject_.function(), {base, read.type}, {write.base, type}));
+  });
+}
+
 /// Whether the value can be worked out ahead of the loop. What it loads through another base than a write's
 /// is kept apart from that write by the rest of the guard.
-bool RowWalker::can_load(const Polynomial& value) {
+bool RowWalker::can_load(const Polynomial& value, bool is_address) {
   return std::ranges::all_of(value.atoms(), [&](AtomId id) {
     const Atom& atom = terms_[id];
     if (!atom.varies)
@@ -45,13 +64,13 @@ bool RowWalker::can_load(const Polynomial& value) {
     if (atom.is(AtomKind::Read)) {
       const AtomId base = terms_.locate(atom.operands[0]).value_or(Location{id}).base;
       if (std::ranges::none_of(all_, [&](const Section& section) { return section.base == base; }) ||
-          std::ranges::any_of(
-              all_, [&](const Section& section) { return section.writes() && section.base == base; }))
+          may_be_stale(atom, base, is_address))
         return false;
       loaded_.insert(atom.operands[0]);
     }
-    return atom.is(AtomKind::Counter) ||
-           std::ranges::all_of(atom.operands, [&](const Polynomial& operand) { return can_load(operand); });
+    return atom.is(AtomKind::Counter) || std::ranges::all_of(atom.operands, [&](const Polynomial& operand) {
+             return can_load(operand, is_address || atom.is(AtomKind::Read));
+           });
   });
 }
 
@@ -86,7 +105,7 @@ std::optional<std::string> RowWalker::head_of(AtomId step, bool only_tests) {
 bool RowWalker::add(const Section& section) {
   spelling_.emplace(spelling_for(section.path));
   const Polynomial base = Polynomial::of(section.base);
-  const std::optional<Span> row = can_load(base) ? spelling_->span(section.base, 0, 0) : std::nullopt;
+  const std::optional<Span> row = can_load(base, true) ? spelling_->span(section.base, 0, 0) : std::nullopt;
   if (!row || section.path.empty())
     return false;
   Walk walk{&section, {}, row->pointer, section.offset, section.offset + section.size};

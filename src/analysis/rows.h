@@ -12,8 +12,8 @@ namespace acclimate::analysis {
 class RowWalker {
 public:
   /// `all` are the loop's sections. A walk loads only what they show that the loop would.
-  RowWalker(Terms& terms, Conditions& conditions, Spelling spelling, const std::vector<Section>& all,
-            AtomId counter);
+  RowWalker(const Subject& subject, Conditions& conditions, Spelling spelling,
+            const std::vector<Section>& all, AtomId counter);
 
   /// Adds a section whose base varies. Returns false if a guard can't follow it.
   [[nodiscard]] bool add(const Section& section);
@@ -30,11 +30,13 @@ private:
     Polynomial end;
   };
 
-  [[nodiscard]] bool can_load(const Polynomial& value);
+  [[nodiscard]] bool can_load(const Polynomial& value, bool is_address = false);
+  [[nodiscard]] bool may_be_stale(const Atom& read, AtomId base, bool is_address) const;
   [[nodiscard]] bool is_followed_before(const Section& section, std::size_t depth, const std::string& row);
   [[nodiscard]] std::optional<std::string> head_of(AtomId step, bool only_tests);
   [[nodiscard]] Spelling spelling_for(const Path& path) const;
 
+  const Subject& subject_;
   Terms& terms_;
   Conditions& conditions_;
   Spelling outside_;

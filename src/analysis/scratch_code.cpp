@@ -25,6 +25,24 @@ bool has_plain_directives(const std::string& text) {
   return open == 0;
 }
 
+/// Whether the text may use the name for a tag or a member, or declare it again.
+bool has_namesake(std::string_view text, const std::string& name) {
+  for (std::size_t at = text.find(name); at != std::string_view::npos; at = text.find(name, at + 1)) {
+    if (at == 0 || is_name_character(text[at - 1]) ||
+        (at + name.size() < text.size() && is_name_character(text[at + name.size()])))
+      continue;
+    const std::string_view before = text.substr(0, text.find_last_not_of(" \t\r\n", at - 1) + 1);
+    const std::string_view statement = before.substr(before.find_last_of(";{}") + 1);
+    if (text[at - 1] == '.' || statement.find("extern ") != std::string_view::npos ||
+        statement.find("offsetof") != std::string_view::npos)
+      return true;
+    for (const std::string_view word : {"struct", "union", "enum", "class", "->", "::"})
+      if (before.ends_with(word))
+        return true;
+  }
+  return false;
+}
+
 bool can_copy_prototype(const Program& program, const Function& function, const SourceRange& range) {
   if (range.file == no_id)
     return false;
@@ -55,6 +73,9 @@ bool can_clone(const Program& program, const Function& function) {
       (before.find("template") != std::string_view::npos || head.find("template") != std::string_view::npos);
   const bool lacks_definition = !program.units[function.unit].is_cxx && function.open_to_callers &&
                                 head.find("inline") != std::string_view::npos;
+  for (const std::string_view word : {"friend ", "__func__", "FUNCTION__"})
+    if (text.find(word) != std::string::npos)
+      return false;
   return body != std::string::npos && text[body] == '{' && !is_template && !lacks_definition &&
          has_plain_directives(text) &&
          std::ranges::all_of(function.prototypes, [&](const SourceRange& range) {
@@ -63,14 +84,16 @@ bool can_clone(const Program& program, const Function& function) {
 }
 
 /// A use of the name, or a call, that an edit would miss or mistake.
-const Node* find_awkward(const Program& program, const Node& tree, bool is_cxx, VariableId variable,
-                         const std::vector<FunctionId>& callees) {
+const Node* find_awkward(const Program& program, const Node& tree, const SourceRange& within, bool is_cxx,
+                         VariableId variable, const std::vector<FunctionId>& callees) {
   const std::string& name = program.variables[variable].name;
   const Node* found = nullptr;
   for_each_node(tree, [&](const Node& node) {
     bool awkward = node.is(NodeKind::Member) && node.text == name;
     if (node.is(NodeKind::Variable) && node.id == variable)
-      awkward = is_cxx && (node.range.file == no_id || program.text_of(node.range) != name);
+      // A default argument stands in another text.
+      awkward = is_cxx && (node.range.file != within.file || node.range.begin < within.begin ||
+                           node.range.end > within.end || program.text_of(node.range) != name);
     else if (node.is(NodeKind::Variable) || node.is(NodeKind::Declare))
       awkward = node.id != variable && program.variables[node.id].name == name;
     else if (node.is(NodeKind::Call) && std::ranges::count(callees, node.id) > 0)
@@ -102,9 +125,10 @@ bool only_manages(const Subject& subject, const Node& node, VariableId pointer, 
   if (node.is(NodeKind::Assign) && holder(node[0]) == pointer)
     return discards && is_new_memory(program, node[1]);
   const bool only_tests =
-      node.is(NodeKind::If) || node.is(NodeKind::Block) || node.is(NodeKind::Unary) ||
+      node.is(NodeKind::If) || node.is(NodeKind::Block) || (node.is(NodeKind::Unary) && node.text == "!") ||
       has_role(program, node, LibraryRole::Frees) ||
-      (node.is(NodeKind::Binary) && program.type_of(node).is_integer() && node.text != "-");
+      (node.is(NodeKind::Binary) &&
+       (node.text == "==" || node.text == "!=" || node.text == "&&" || node.text == "||"));
   return !(node.is(NodeKind::Variable) && node.id == pointer) &&
          std::ranges::all_of(node.children, [&](const Node& child) {
            return only_manages(subject, child, pointer, only_tests);
@@ -196,15 +220,20 @@ std::string why_not_redirected(const Subject& subject, VariableId variable,
     return "it is static within a callee, and is not declared as a plain array";
   if (!has_plain_directives(program.text_of(subject.loop.range)))
     return "the loop holds preprocessor directives";
-  const Node* awkward =
-      find_awkward(program, subject.loop, program.units[subject.function().unit].is_cxx, variable, callees);
+  if (has_namesake(program.text_of(subject.loop.range), named.name))
+    return "the loop uses its name for something else too";
+  const Node* awkward = find_awkward(program, subject.loop, subject.loop.range,
+                                     program.units[subject.function().unit].is_cxx, variable, callees);
   for (const FunctionId id : callees) {
     const Function& callee = program.functions[id];
     if (id == subject.function_id || !can_clone(program, callee) ||
+        has_namesake(program.text_of(callee.range), named.name) ||
         subject.context.survey.count_named(id, named.name) > static_cast<std::size_t>(named.owner == id))
       return fmt::format("`{}`, which uses it, can't be copied to take it as an argument", callee.name);
     if (awkward == nullptr)
-      awkward = find_awkward(program, callee.body, program.units[callee.unit].is_cxx, variable, callees);
+      awkward = find_awkward(program, callee.body,
+                             callee.body.range.file != no_id ? callee.body.range : callee.range,
+                             program.units[callee.unit].is_cxx, variable, callees);
   }
   return awkward == nullptr ? ""
                             : fmt::format("{} on {} can't be edited to match", subject.quote(*awkward),

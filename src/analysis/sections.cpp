@@ -36,6 +36,8 @@ void Iterations::rewrite(Terms& terms, Substitution& substitution) {
   };
   for (auto& [original, present] : inner_counters)
     present = substitution(present);
+  for (Polynomial& number : numbers)
+    number = substitution(number);
   std::vector<Section> kept;
   for (Section& section : sections) {
     if (loses_path(section.path))
@@ -58,7 +60,9 @@ void Iterations::rewrite(Terms& terms, Substitution& substitution) {
 Iterations settle(Context& context, const LoopEffects& loop,
                   const std::function<bool(const Atom&)>& keeps_name) {
   Terms& terms = context.terms;
-  Iterations unsettled{.counter = loop.counter, .obstacles = loop.effects.obstacles};
+  Iterations unsettled{.counter = loop.counter,
+                       .obstacles = loop.effects.obstacles,
+                       .numbers = {loop.effects.numbers.begin(), loop.effects.numbers.end()}};
   for (const auto& [variable, use] : loop.effects.scalars) {
     std::set<AtomId> needed = use.needed_loops;
     if (const auto set = loop.effects.always_set.find(variable); set != loop.effects.always_set.end())

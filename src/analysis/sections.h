@@ -22,6 +22,7 @@ struct Iterations {
   AtomId counter = no_id;
   std::vector<Section> sections;
   std::vector<Obstacle> obstacles;
+  std::vector<Polynomial> numbers;             ///< As in Effects.
   std::map<AtomId, Polynomial> inner_counters; ///< What has become of those that the scalars refer to.
   std::set<AtomId> header_bases;               ///< Of what the header reads.
   std::set<AtomId> cell_bases;                 ///< Of the memory that Cell atoms stand for.

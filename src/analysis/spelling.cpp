@@ -1,5 +1,7 @@
 #include "analysis/spelling.h"
 
+#include "model/declaration_text.h"
+
 #include <algorithm>
 #include <utility>
 
@@ -317,7 +319,7 @@ std::optional<Span> Spelling::span(AtomId base, const Polynomial& begin, const P
 
 std::optional<Span> Spelling::whole(AtomId base) const {
   const std::optional<Place> place = terms_[base].is(AtomKind::Address) ? base_place(base) : std::nullopt;
-  if (!place ||
+  if (!place || is_declared_without_length(program_, terms_[base].variable) ||
       (program_.types[place->type].size == 0 && program_.variables[terms_[base].variable].is_global()))
     return std::nullopt;
   return Span{"(const char *)&" + place->text, "0", "(long)sizeof " + place->text};

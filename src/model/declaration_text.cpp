@@ -28,6 +28,23 @@ std::optional<NameAndList> find_list(std::string_view text, std::string_view nam
   return std::nullopt;
 }
 
+bool is_declared_without_length(const Program& program, VariableId array) {
+  const Variable& variable = program.variables[array];
+  if (variable.storage != Storage::External || program.types[variable.type].kind != TypeKind::Array)
+    return false;
+  const std::string sought = variable.name + "[]";
+  for (const SourceFile& file : program.files)
+    for (std::size_t at = file.text.find(sought); at != std::string::npos;
+         at = file.text.find(sought, at + 1)) {
+      const std::size_t statement = file.text.find_last_of(";{}", at) + 1;
+      if (at > 0 && !is_name_character(file.text[at - 1]) &&
+          std::string_view(file.text).substr(statement, at - statement).find("extern") !=
+              std::string_view::npos)
+        return true;
+    }
+  return false;
+}
+
 std::optional<std::size_t> end_of_plain_declaration(const Program& program, VariableId array) {
   const SourceRange& name = program.variables[array].declared;
   if (name.file == no_id || program.text_of(name) != program.variables[array].name)

@@ -20,6 +20,9 @@ struct NameAndList {
 /// For the first use of the name that a parenthesis follows.
 [[nodiscard]] std::optional<NameAndList> find_list(std::string_view text, std::string_view name);
 
+/// Whether some file may know the array only as `extern T name[]`, so that `sizeof` fails there.
+[[nodiscard]] bool is_declared_without_length(const Program& program, VariableId array);
+
 /// The offset after the `;` of an array's declaration, if nothing in it from the name on has an initialiser.
 [[nodiscard]] std::optional<std::size_t> end_of_plain_declaration(const Program& program, VariableId array);
 

@@ -18,6 +18,11 @@ bool names(const Node& tree, const PrivateObject& object) {
   });
 }
 
+/// Where the loop can't name the object, it allocates today's size, which the clone must check.
+bool has_fixed_size(const PrivateObject& object) {
+  return object.scratch->form == Scratch::Form::Array && !object.scratch->bytes.starts_with("sizeof");
+}
+
 /// A macro, unlike a pointer, keeps the array's type, and so its `sizeof`.
 std::string renaming(const std::string& name) {
   return fmt::format("#define {0} (*(__typeof__({0}) *)acclimate_own_{0})", name);
@@ -65,8 +70,8 @@ public:
         text.files.insert(function.range.file);
         continue;
       }
-      // The loop can't name the object, so it allocates today's size.
-      const Lines check = scratch.bytes.starts_with("sizeof")
+
+      const Lines check = !has_fixed_size(*object)
                               ? Lines{}
                               : Lines{fmt::format("enum {{ acclimate_{0}_fits = 1 / (sizeof {0} <= {1}) }};",
                                                   object->name, scratch.bytes)};
@@ -86,6 +91,8 @@ public:
       edits.insert(edits.begin(), lines_after(file, file.text.find('{', function.range.begin + close),
                                               file.indentation(function.range.begin) + step, declarations));
     std::ranges::move(call_edits(function.body), std::back_inserter(edits));
+    if (const char next = file.text[function.range.end]; !ending.empty() && next != '\n' && next != '\r')
+      ending += line_end;
     text.clones.push_back(
         {file.path, function.range.end, 0,
          fmt::format("{0}{0}/* `{1}` on a thread's own scratch space. Keep the two in step. */{0}{2}{3}",
@@ -127,7 +134,8 @@ private:
     std::string clone_name = "acclimate_" + name;
     std::vector<std::string> arguments;
     for (const PrivateObject* object : used_by(id)) {
-      clone_name += "_" + object->name;
+      clone_name +=
+          (arguments.empty() ? "_with_" : "_and_") + object->name + (has_fixed_size(*object) ? "_sized" : "");
       arguments.push_back(type + "acclimate_own_" + object->name);
     }
     const std::size_t end = list.is_empty ? list.close : list.open + 1;

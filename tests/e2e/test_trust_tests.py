@@ -1,5 +1,8 @@
 """`--trust-tests` moves an unproven loop only if a trace of every case shows no dependence."""
 
+import re
+import subprocess
+
 import pytest
 import tuned
 
@@ -165,3 +168,26 @@ def test_no_dependence_hides_in_a_register_a_recursion_or_a_library(acclimate, f
     for number, line in enumerate(HIDDEN.splitlines(), 1):
         if "/* " in line:
             assert line.split("/* ")[1].removesuffix(" */") in reasons[number]
+
+
+LINES = """
+void lines(int n, int across, int along, const double *in, double *out) {
+  double line[16];
+  for (int i = 0; i < n; i++) { /* here */
+    for (int k = 0; k < 16; k++)
+      line[order[k] % 16] = in[i * across + k * along];
+    for (int k = 0; k < 16; k++)
+      out[i * across + k * along] = slow(line[k] + i);
+  }
+}"""
+
+
+def test_the_guard_admits_what_was_traced_in_place_and_with_any_strides(acclimate, folder):
+    tuned.write(folder, BEFORE, "lines(N / 16, 1, N / 16, a, a);", declarations=DECLARATIONS + LINES)
+    assert tuned.won(tuned.tune(acclimate, folder, "--trust-tests"))
+    # With `abort` in place of the serial copy, the program ends well only if its guard passes.
+    text, fallbacks = re.subn(r"\} else \{", "} else { abort();", (folder / "out/src/main.c").read_text())
+    assert "not proven" in text
+    assert fallbacks > 0
+    (folder / "probe.c").write_text(text)
+    subprocess.run("gcc -O2 -fopenmp probe.c -lm && ./a.out", shell=True, cwd=folder, check=True)
