@@ -37,7 +37,7 @@ Node Lowering::container_size(Node object, clang::QualType written) {
   const Type container = program_.types[type(written)];
   if (const std::optional<std::int64_t> length = fixed_length(written);
       length || container.kind == TypeKind::Array) {
-    const Node count = integer(
+    Node count = integer(
         length ? *length : container.size / std::max<std::int64_t>(1, program_.types[container.element].size),
         context_.getSizeType());
     if (object.is(NodeKind::Variable))

@@ -206,6 +206,13 @@ void shrinking(int *counts) {
     for (int i = 0; i < 40; i++)
       counts[i] -= 1;
 }
+int last_length(void) {
+  int j = 0;
+  for (int i = 0; i < size; i++)
+    for (j = 0; j < length[i]; j++)
+      u[i][0][0] += j;
+  return j;
+}
 )";
 
 TEST(Multicore, OffersOnlyLegalWaysToShare) {

@@ -243,6 +243,7 @@ private:
     Lines opening;
     Lines closing;
     std::vector<std::string> clauses;
+    clauses.reserve(team.privates.size() + 1);
     for (const PrivateObject& object : team.privates)
       clauses.push_back(fmt::format("private({})", object.name));
     if (!flag.empty()) {

@@ -137,7 +137,7 @@ private:
   [[nodiscard]] std::string length_of(const CountingHeader& header) const {
     const Node& high = header.downwards ? *header.first : *header.limit;
     const Node& low = uncast(header.downwards ? *header.limit : *header.first);
-    const std::string top = rough_text(high);
+    std::string top = rough_text(high);
     if (top.empty() || low.is(NodeKind::Integer))
       return top;
     const std::string bottom = rough_text(low);
@@ -199,10 +199,9 @@ std::vector<std::string> sharing_features(const LoopTrees& trees, const Findings
     return {};
   const LoopFinding& finding = findings[loop];
   std::vector<std::string> features;
-  // A copy that starts from the original, or ends up in it, needs a thread's iterations in order.
-  const bool in_any_order = std::ranges::none_of(
-      finding.privates, [](const PrivateObject& object) { return object.scratch || object.copied_in; });
-  if (in_any_order && (finding.uneven || is_irregular(trees, *entry->loop)))
+  // A copy that starts from the original, or ends up in it, needs a thread's iterations in order. A dynamic
+  // schedule need not keep that, even for `lastprivate`.
+  if (has_plain_copies(finding) && (finding.uneven || is_irregular(trees, *entry->loop)))
     features.emplace_back("dynamic");
   if (!threshold_of(trees, findings, *entry->loop).empty())
     features.emplace_back("threshold");
