@@ -9,10 +9,6 @@
 namespace acclimate::analysis {
 namespace {
 
-bool starts_with(const Path& path, const Path& start) {
-  return std::ranges::mismatch(start, path).in1 == start.end();
-}
-
 /// Leaves out each access to bytes that an earlier one is sure to have reached in the same pass.
 std::vector<Section> first_touches(const std::vector<Section>& sections) {
   std::map<std::pair<Polynomial, Polynomial>, std::vector<const Path*>> reached;
@@ -235,6 +231,7 @@ Coverage find_coverage(const Context& context, Dependences& dependences, const s
   if (const std::vector<Polynomial> strides = strides_of(context, dependences.terms(), touches);
       !strides.empty()) {
     std::vector<Section> split;
+    split.reserve(touches.size());
     for (const Section& section : touches)
       split.push_back(split_into_rows(dependences.terms(), section, strides));
     coverer.cover(coalesced_in_order(split), nullptr, coverage);

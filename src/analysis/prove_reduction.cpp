@@ -3,6 +3,7 @@
 #include "analysis/proof.h"
 #include "analysis/reductions.h"
 #include "analysis/scratch_code.h"
+#include "analysis/subscripts.h"
 
 #include <algorithm>
 
@@ -41,13 +42,13 @@ std::optional<std::string> Proof::reduced_elements(const Group& group, const Hol
 
   // An access under a condition is within one at the same subscript that has none.
   Group widest;
-  for (const Section& section : group)
-    if (const auto known = std::ranges::find(widest, section.offset, &Section::offset); known == widest.end())
-      widest.push_back(section);
-    else if (std::ranges::mismatch(section.path, known->path).in1 == section.path.end())
+  for (const Section& section : group) {
+    const auto known = std::ranges::find(widest, section.offset, &Section::offset);
+    if (known != widest.end() && starts_with(known->path, section.path))
       *known = section;
-    else if (std::ranges::mismatch(known->path, section.path).in1 != known->path.end())
+    else if (known == widest.end() || !starts_with(section.path, known->path))
       widest.push_back(section);
+  }
   // Part of an array with a global's name would be named through a pointer, which has another `sizeof`.
   const bool is_flat =
       all == "[:]" && !(is_named && std::ranges::any_of(program.variables, [&](const Variable& other) {

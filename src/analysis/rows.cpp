@@ -77,8 +77,7 @@ bool RowWalker::can_load(const Polynomial& value, bool is_address) {
 /// Whether the loop follows the same row pointer wherever the first `depth` steps of the section's path hold.
 bool RowWalker::is_followed_before(const Section& section, std::size_t depth, const std::string& row) {
   return std::ranges::any_of(all_, [&](const Section& other) {
-    return terms_[other.base].varies && other.path.size() <= depth &&
-           std::ranges::mismatch(other.path, section.path).in1 == other.path.end() &&
+    return terms_[other.base].varies && other.path.size() <= depth && starts_with(section.path, other.path) &&
            spelling_->span(other.base, 0, 0).value_or(Span{}).pointer == row;
   });
 }

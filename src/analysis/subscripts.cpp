@@ -66,6 +66,10 @@ bool depends_on(const Terms& terms, const Polynomial& value, AtomId counter) {
   });
 }
 
+bool starts_with(const Path& path, const Path& start) {
+  return std::ranges::mismatch(start, path).in1 == start.end();
+}
+
 bool has_fixed_range(const Atom& atom) {
   constexpr std::int64_t largest = 1 << 20;
   return atom.is(AtomKind::Counter) && atom.operands[2] == atom.value &&

@@ -25,6 +25,8 @@ guess_strides(const Terms& terms, const std::vector<Polynomial>& offsets, std::i
 /// Whether the value holds the counter, also in the bounds of another.
 [[nodiscard]] bool depends_on(const Terms& terms, const Polynomial& value, AtomId counter);
 
+[[nodiscard]] bool starts_with(const Path& path, const Path& start);
+
 /// Whether the atom counts one at a time between two numbers.
 [[nodiscard]] bool has_fixed_range(const Atom& atom);
 

@@ -44,7 +44,7 @@ struct Touch {
 struct RowCheck {
   std::string loop;          ///< The head of a loop over the iterations; empty if there is nothing to check.
   std::vector<Touch> each;   ///< By one iteration.
-  std::vector<Touch> common; ///< By any. These are not checked against one another.
+  std::vector<Touch> common; ///< By any. Writes among these are not checked against one another.
   bool operator==(const RowCheck&) const = default;
 };
 

@@ -12,12 +12,20 @@ namespace {
 constexpr const char* functions = R"(#ifndef ACCLIMATE_NOTE
 /* Collects the memory that iterations reach through row pointers, to see that none writes another's. */
 struct acclimate_row { long row_begin, row_end, row_user; int row_written; };
-struct acclimate_rows { struct acclimate_row *rows_seen; long rows_count, rows_room, rows_user, rows_last[128]; };
+struct acclimate_rows {
+  struct acclimate_row *rows_seen;
+  long rows_count, rows_room, rows_user, rows_low, rows_high, rows_last[128];
+};
+/* Writes are noted first, so that a read outside all of them can be passed over. */
 #define ACCLIMATE_NOTE(access, written, a, a0, a1) \
-  acclimate_note(&acclimate_noted_rows, access, written, ACCLIMATE_AT(a, a0), ACCLIMATE_AT(a, a1))
+  if (written || (ACCLIMATE_AT(a, a0) < acclimate_noted_rows.rows_high && \
+                  ACCLIMATE_AT(a, a1) > acclimate_noted_rows.rows_low)) \
+    acclimate_note(&acclimate_noted_rows, access, written, ACCLIMATE_AT(a, a0), ACCLIMATE_AT(a, a1))
 static __inline__ void acclimate_note(struct acclimate_rows *rows_, int access_, int written_, long begin_, long end_) {
   struct acclimate_row *row_;
   if (begin_ >= end_ || rows_->rows_room < 0) return;
+  if (written_ && (rows_->rows_count == 0 || begin_ < rows_->rows_low)) rows_->rows_low = begin_;
+  if (written_ && end_ > rows_->rows_high) rows_->rows_high = end_;
   if (rows_->rows_last[access_] > 0) { /* Rows that were allocated in order make one entry. */
     row_ = &rows_->rows_seen[rows_->rows_last[access_] - 1];
     if (row_->row_user == rows_->rows_user && begin_ >= row_->row_begin && begin_ - row_->row_end <= 64) {
@@ -91,22 +99,25 @@ Lines row_functions() {
   return lines;
 }
 
-/// All common reads count as one user, and so do all common writes.
+/// All common reads count as one user, and so do all common writes. Iterations are users from 1 up.
 Lines row_statements(const RowCheck& check, const std::string& flag, const Layout& layout) {
-  constexpr const char* next_user = "acclimate_noted_rows.rows_user++;";
-  Lines lines{"struct acclimate_rows acclimate_noted_rows = {0, 0, 0, 0, {0}};"};
+  constexpr const char* user = "acclimate_noted_rows.rows_user";
+  Lines lines{"struct acclimate_rows acclimate_noted_rows = {0, 0, 0, 0, 0, 0, {0}};"};
   int number = 0;
-  for (const bool writes : {false, true}) {
-    std::vector<Touch> touches = check.common;
-    std::erase_if(touches, [&](const Touch& touch) { return touch.writes != writes; });
-    if (writes && !touches.empty())
-      lines.emplace_back(next_user);
-    append(lines, notes(std::move(touches), number, layout));
-  }
-  if (!check.each.empty()) {
-    append(lines, {check.loop + " {", layout.step() + next_user});
-    append(lines, notes(check.each, number, layout), layout.step());
-    lines.emplace_back("}");
+  for (const bool writes : {true, false}) {
+    const auto notes_of = [&](std::vector<Touch> touches) {
+      std::erase_if(touches, [&](const Touch& touch) { return touch.writes != writes; });
+      return notes(std::move(touches), number, layout);
+    };
+    if (const Lines common = notes_of(check.common); !common.empty()) {
+      lines.push_back(fmt::format("{} = {};", user, writes ? -2 : -1));
+      append(lines, common);
+    }
+    if (const Lines each = notes_of(check.each); !each.empty()) {
+      append(lines, {fmt::format("{} = 0;", user), check.loop + " {", layout.step() + user + "++;"});
+      append(lines, each, layout.step());
+      lines.emplace_back("}");
+    }
   }
   lines.push_back(flag + " = acclimate_rows_apart(&acclimate_noted_rows);");
   return lines;
