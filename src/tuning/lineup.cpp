@@ -107,9 +107,9 @@ public:
     else if (narrow_only && is_wide(*stretch))
       lineup_.postponed.push_back(move);
     else
-      entrants_.push_back(
-          {move, *stretch,
-           all_regions(after).size() < all_regions(before).size() && is_subset(after, before)});
+      entrants_.push_back({move, *stretch,
+                           all_regions(after).size() < all_regions(before).size() &&
+                               is_subset(after, before) && !leaves_threaded_neighbours(before, after, plan)});
   }
 
   Lineup finish() {
@@ -131,6 +131,22 @@ private:
     Stretch stretch;
     bool is_simpler = false;
   };
+
+  /// One thread that sweeps the arrays between threaded loops draws them into its own cache. The next loop
+  /// pays for that, so a lap does not show it.
+  [[nodiscard]] bool leaves_threaded_neighbours(const Plan& before, const Plan& after,
+                                                const Plan& whole) const {
+    const auto has_threads = [](const Region* region) { return has_feature(describe(*region), "threads"); };
+    if (std::ranges::none_of(all_regions(before), has_threads) ||
+        std::ranges::any_of(all_regions(after), has_threads))
+      return false;
+    const LoopId loop = before.regions.front().loop;
+    return profile_.of(loop).entries > 1 &&
+           std::ranges::any_of(all_regions(whole), [&](const Region* region) {
+             return has_threads(region) &&
+                    program_.loops[region->loop].function == program_.loops[loop].function;
+           });
+  }
 
   /// Whether it only leaves regions out.
   static bool is_subset(const Plan& after, const Plan& before) {
