@@ -46,7 +46,8 @@ std::string why_nothing_was_found(const Session& session, const Judge& judge) {
   if (session.result.trials == 0)
     return fmt::format("the loops that are safe to move{} hold too little of the run time",
                        judge.is_exact() ? " without a change of rounding" : "");
-  return "no variant was both fast enough and correct";
+  return session.result.rejections.empty() ? "no variant ran faster than the original"
+                                           : "no variant was both fast enough and correct";
 }
 
 /// A long run is the point of `--confirm`, so the budget does not bind it.

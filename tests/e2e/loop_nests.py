@@ -106,30 +106,38 @@ def values_of(loop, names):
         value += step
 
 
-def independent_instances(nest, call, level):
-    """For each time that the loop at `level` starts, whether no element that one iteration writes is in another."""
+def independent_instances(nest, call, level, sums_into_p):
+    """For each time that the loop at `level` starts, whether no element that one iteration writes is in another.
+
+    With `sums_into_p`, iterations may share an element instead if all that any of them does is add to it.
+    """
     array, shift, sizes = call
     bases = {"p": ("one", 0), "q": (array, shift)}
+
+    def adds(statement, at):
+        """Such a statement reads its source, then reads and writes its target."""
+        return sums_into_p and "] +=" in statement.text and at == 1
 
     def touched(names, depth):
         if depth < len(nest.loops):
             return [access for inner in values_of(nest.loops[depth], names) for access in touched(inner, depth + 1)]
         return [
-            (bases[pointer][0], bases[pointer][1] + evaluate(subscript, names), is_write)
+            (bases[pointer][0], bases[pointer][1] + evaluate(subscript, names), is_write, adds(statement, at))
             for statement in nest.body
             if statement.test is None or evaluate(statement.test, names)
             for places, is_write in ((statement.reads, False), (statement.writes, True))
-            for pointer, subscript in places
+            for at, (pointer, subscript) in enumerate(places, int(is_write))
         ]
 
     for names in [sizes] if level == 0 else values_of(nest.loops[0], sizes):
-        users, written = {}, set()
+        users, written, added, used = {}, set(), set(), set()
         for number, iteration in enumerate(values_of(nest.loops[level], names)):
-            for array_name, element, is_write in touched(iteration, level + 1):
+            for array_name, element, is_write, is_added in touched(iteration, level + 1):
+                (added if is_added else used).add((array_name, element))
                 users.setdefault((array_name, element), set()).add(number)
                 if is_write:
                     written.add((array_name, element))
-        yield all(len(users[element]) == 1 for element in written)
+        yield not added & used and all(len(users[element]) == 1 for element in written - added)
 
 
 def program(nests):

@@ -41,6 +41,7 @@ def test_generated_nests_keep_their_results(acclimate, folder, tmp_path, seed):
 
     listed = json.loads(acclimate("analyze", "nests.c", "--json", cwd=folder).stdout)["loops"]
     verdicts = {loop["line"]: loop["verdict"] for loop in listed}
+    summing = {loop["line"] for loop in listed if "`p` is a reduction" in loop["reason"]}
     acclimate("rewrite", "nests.c", "--target", "multicore", "--out", "out", cwd=folder)
     # A guard's own scan is shared out too, and is not a launch of the loop.
     rewritten = re.sub(r"#pragma omp .*acclimate_scan.*", "", (folder / "out/src/nests.c").read_text())
@@ -54,7 +55,8 @@ def test_generated_nests_keep_their_results(acclimate, folder, tmp_path, seed):
         found = [verdicts[first_loop[nest.name] + level] for level in range(len(nest.loops))]
         safe = [level for level, verdict in enumerate(found) if verdict in ("parallel", "guarded")]
         for level in safe:
-            independent = list(loop_nests.independent_instances(nest, call, level))
+            sums_into_p = first_loop[nest.name] + level in summing
+            independent = list(loop_nests.independent_instances(nest, call, level, sums_into_p))
             assert found[level] == "guarded" or all(independent), story
             assert level != safe[0] or launched <= sum(independent), story
     assert sum(launched > 0 for launched in launches) >= len(calls) // 5
