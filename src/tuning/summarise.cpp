@@ -75,9 +75,8 @@ double traceable_share(const Session& session, const Plan& plan, const instrumen
   const std::set<LoopId> threaded = moved_loops(session.program, plan, true);
   double share = 0;
   for (const auto& [nest, seconds] : profile.nests) {
-    const auto threads = std::ranges::find_if(nest, [&](LoopId loop) { return threaded.contains(loop); });
-    if (std::any_of(nest.begin(), threads,
-                    [&](LoopId loop) { return session.findings[loop].hypothesis != nullptr; }))
+    if (std::ranges::none_of(nest, [&](LoopId loop) { return threaded.contains(loop); }) &&
+        std::ranges::any_of(nest, [&](LoopId loop) { return session.findings[loop].hypothesis != nullptr; }))
       share += seconds / profile.seconds;
   }
   return share;
