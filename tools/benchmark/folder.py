@@ -43,7 +43,8 @@ def words(value: str | list[Any]) -> list[str]:
 
 def read_toml(file: Path) -> dict[str, Any]:
     try:
-        return {key.replace("-", "_"): value for key, value in tomllib.loads(file.read_text(errors="replace")).items()}
+        text = file.read_text(encoding="utf-8-sig", errors="replace")
+        return {key.replace("-", "_"): value for key, value in tomllib.loads(text).items()}
     except (OSError, tomllib.TOMLDecodeError) as error:
         raise BenchError(f"{file}: {error}") from error
 
